@@ -1,0 +1,43 @@
+AC_INIT([shoal], [0.1.0])
+AC_CONFIG_SRCDIR([include/shoal.h])
+AC_CONFIG_AUX_DIR([tools/build-aux])
+AC_CONFIG_MACRO_DIRS([tools/m4])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall -Wno-portability])
+AM_SILENT_RULES([yes])
+AC_CANONICAL_HOST
+
+: "${CFLAGS=-O3}"
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([win32-dll pic-only])
+AC_OPENMP
+AC_SEARCH_LIBS([sqrtf], [m])
+
+# These follow the user's flags, so that they win.
+CFLAGS="$CFLAGS -ffp-contract=off -fno-math-errno"
+
+AC_CHECK_HEADER([simde/x86/sse2.h], [],
+    [AC_MSG_ERROR([SIMDe is missing. Install it (Debian: libsimde-dev), or add it to CPPFLAGS.])])
+
+AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
+AM_CONDITIONAL([NEON], [test "$host_cpu" = aarch64 || test "$host_cpu" = arm64])
+AM_CONDITIONAL([WASM], [test "$host_cpu" = wasm32])
+
+# libgomp's idle workers crash if it is unloaded under them, so keep the library loaded.
+AS_CASE([$host_os], [linux*], [AC_SUBST([STAY_LOADED], [-Wl,-z,nodelete])])
+
+AC_ARG_ENABLE([tools],
+    [AS_HELP_STRING([--disable-tools], [build only the library, which needs only SIMDe])],
+    [], [enable_tools=yes])
+AM_CONDITIONAL([TOOLS], [test "$enable_tools" = yes])
+PKG_PROG_PKG_CONFIG
+AS_IF([test "$enable_tools" = yes], [
+    PKG_CHECK_MODULES([JANSSON], [jansson])
+    PKG_CHECK_MODULES([STB], [stb])
+])
+
+PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

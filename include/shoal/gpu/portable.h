@@ -1,0 +1,106 @@
+/* The vocabulary that shoal's rules are written in, for C, CUDA, HLSL and GLSL. The library's
+ * lib/core/simd.h defines the same words for vectors.
+ *
+ * Text in this vocabulary gives the same bits everywhere, so long as it keeps to these rules:
+ *  - The only operators on a shoal_real are + - * and negation. All else is a word below.
+ *  - Every arithmetic result is bound by SHOAL_LET, which is `precise` in a shader, and is never
+ *    computed inside an argument or a return: `precise` does not reach into those.
+ *  - No subnormal may reach a result, because every target flushes them differently.
+ * C and CUDA compilers must not fuse operations: pass -ffp-contract=off or -fmad=false. */
+#ifndef SHOAL_GPU_PORTABLE_H
+#define SHOAL_GPU_PORTABLE_H
+#ifndef SHOAL_VECTOR_VOCABULARY
+
+#define shoal_real float
+#define shoal_mask bool
+
+#if defined(SHOAL_GLSL) || defined(SHOAL_HLSL)
+#define shoal_bits uint
+#define SHOAL_FN
+#define SHOAL_LET precise float
+#define SHOAL_STRUCT(name) struct name
+#define shoal_abs(x) abs(x)
+#ifdef SHOAL_GLSL
+#define shoal_to_bits(x) floatBitsToUint(x)
+#define shoal_from_bits(b) uintBitsToFloat(b)
+#else
+#define shoal_to_bits(x) asuint(x)
+#define shoal_from_bits(b) asfloat(b)
+#endif
+
+#elif defined(__CUDACC__)
+#define shoal_bits unsigned int
+#define SHOAL_FN static __device__ __forceinline__
+#define SHOAL_LET const float
+#define SHOAL_STRUCT(name) struct name
+#define shoal_abs(x) fabsf(x)
+#define shoal_to_bits(x) __float_as_uint(x)
+#define shoal_from_bits(b) __uint_as_float(b)
+
+#else
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+#define shoal_bits uint32_t
+#ifdef __GNUC__
+#define SHOAL_FN static inline __attribute__((always_inline, unused))
+#else
+#define SHOAL_FN static inline
+#endif
+#define SHOAL_LET const float
+#define SHOAL_STRUCT(name)                                                                         \
+    typedef struct name name;                                                                      \
+    struct name
+#define shoal_abs(x) fabsf(x)
+
+SHOAL_FN uint32_t shoal_to_bits(float x) {
+    uint32_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+SHOAL_FN float shoal_from_bits(uint32_t bits) {
+    float x;
+    memcpy(&x, &bits, sizeof x);
+    return x;
+}
+#endif
+
+#define shoal_splat(x) (x)
+#define shoal_less(a, b) ((a) < (b))
+#define shoal_both(m, n) ((m) && (n))
+#define shoal_either(m, n) ((m) || (n))
+#define shoal_any(m) (m)
+#define shoal_select(m, yes, no) ((m) ? (yes) : (no))
+#define shoal_zero_where(m, x) ((m) ? 0.0f : (x))
+
+#define shoal_bits_splat(n) (n)
+#define shoal_bits_add(a, b) ((a) + (b))
+#define shoal_bits_subtract(a, b) ((a) - (b))
+#define shoal_bits_left(a, n) ((a) << (n))
+#define shoal_bits_right(a, n) ((a) >> (n))
+
+/* Built-in min and max disagree about NaN and the sign of zero. These give b in both cases. */
+SHOAL_FN float shoal_min(float a, float b) {
+    return a < b ? a : b;
+}
+
+SHOAL_FN float shoal_max(float a, float b) {
+    return a > b ? a : b;
+}
+
+/* The size of one number with the sign of another. */
+SHOAL_FN float shoal_with_sign(float size, float signed_value) {
+    return shoal_from_bits((shoal_to_bits(size) & 0x7FFFFFFFu) |
+                           (shoal_to_bits(signed_value) & 0x80000000u));
+}
+
+/* a - 2b. Doubling is exact, so a target may fuse this one. */
+SHOAL_FN float shoal_minus_twice(float a, float b) {
+    SHOAL_LET result = a - 2.0f * b;
+    return result;
+}
+
+#endif
+#endif

@@ -1,0 +1,35 @@
+/* The arithmetic that every result rests on: IEEE binary32, rounded to nearest, never fused.
+ *
+ * Every entry point that does arithmetic brackets it with enter and leave. Tasks given to
+ * shoal_parallel_for are bracketed for them. Compilers may move arithmetic across these calls, so
+ * do the work between them in a function marked SHOAL_NOINLINE, or through memory. */
+#ifndef SHOAL_CORE_FLOAT_MODE_H
+#define SHOAL_CORE_FLOAT_MODE_H
+
+#include <fenv.h>
+#include <float.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) ||           \
+    defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
+#error                                                                                             \
+    "shoal gives exact bits, which -ffast-math and its parts would change. Take it out of CFLAGS."
+#endif
+#if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16
+#error "shoal needs floats to be rounded to 32 bits. On 32-bit x86, add -msse2 -mfpmath=sse."
+#endif
+
+#define SHOAL_NOINLINE __attribute__((noinline))
+
+#if defined(__x86_64__)
+typedef uint32_t shoal_float_mode; /* MXCSR: fenv_t also saves the x87 unit, which is slow */
+#else
+typedef fenv_t shoal_float_mode;
+#endif
+
+/* Sets the default mode, with no traps and no flushing, and returns the caller's. */
+shoal_float_mode shoal_float_mode_enter(void);
+void shoal_float_mode_leave(shoal_float_mode saved);
+
+#endif

@@ -1,0 +1,46 @@
+#include "core/system.h"
+
+#include <stdlib.h>
+
+#if defined(_WIN32)
+#include <malloc.h>
+#elif defined(__linux__)
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+void *shoal_system_allocate(size_t bytes, size_t alignment, void *user) {
+    (void)user;
+#if defined(_WIN32)
+    return _aligned_malloc(bytes, alignment);
+#else
+    /* A sweep down the rows of a large grid touches more small pages than the TLB holds. */
+    const size_t huge_page = (size_t)2 << 20;
+    void *memory;
+    if (posix_memalign(&memory, bytes >= huge_page ? huge_page : alignment, bytes) != 0)
+        return NULL;
+#if defined(__linux__)
+    if (bytes >= huge_page)
+        madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
+#endif
+}
+
+void shoal_system_release(void *memory, void *user) {
+    (void)user;
+#if defined(_WIN32)
+    _aligned_free(memory);
+#else
+    free(memory);
+#endif
+}
+
+size_t shoal_system_cache_bytes(void) {
+#if defined(_SC_LEVEL2_CACHE_SIZE)
+    const long bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+    if (bytes > 0)
+        return (size_t)bytes;
+#endif
+    return (size_t)512 << 10; /* the least that recent desktop and phone cores have */
+}
