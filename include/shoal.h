@@ -4,6 +4,7 @@
 
 #include <shoal/core.h>
 
+#include <shoal/coast.h>
 #include <shoal/sim.h>
 
 #endif
