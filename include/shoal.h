@@ -6,5 +6,6 @@
 
 #include <shoal/coast.h>
 #include <shoal/sim.h>
+#include <shoal/validate.h>
 
 #endif
