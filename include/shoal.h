@@ -6,6 +6,7 @@
 
 #include <shoal/coast.h>
 #include <shoal/sim.h>
+#include <shoal/surface.h>
 #include <shoal/validate.h>
 
 #endif
