@@ -45,6 +45,8 @@ typedef struct plane {
     double origin_x, origin_y; /* of the centre of cell (0, 0); 0 unless has_origin */
     double sea_level;          /* from the options. It is not subtracted from the heights. */
     int64_t voids;             /* cells that had no data */
+    int64_t frames;            /* in the file that it came from */
+    shoal_error doubt;         /* with ROLE_ANY, why it would be refused as a terrain; or "" */
 } plane;
 
 /* Makes a plane whose cells are not yet set. */
@@ -52,6 +54,13 @@ bool plane_create(plane *made, int32_t width, int32_t height, shoal_error *error
 void plane_free(plane *owned); /* leaves it empty; an empty plane is fine */
 shoal_view plane_view(const plane *owned);
 shoal_buffer plane_buffer(plane *owned);
+
+typedef struct plane_summary {
+    float low, high; /* of the finite cells; low > high if there are none */
+    int64_t not_finite;
+} plane_summary;
+
+plane_summary plane_summarise(const plane *cells);
 
 /* ---- Reading ---- */
 
@@ -154,7 +163,8 @@ bool has_extension(const char *path, const char *extension);
  * Write to `file` with stdio and check nothing: output_commit reports any failure. */
 typedef struct output {
     FILE *file;
-    char *path, *target, *temporary;
+    char *path, *target;
+    struct unfinished *temporary;
 } output;
 
 bool output_open(output *out, const char *path, shoal_error *error);
