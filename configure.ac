@@ -26,6 +26,16 @@ AM_CONDITIONAL([WASM], [test "$host_cpu" = wasm32])
 # libgomp's idle workers crash if it is unloaded under them, so keep the library loaded.
 AS_CASE([$host_os], [linux*], [AC_SUBST([STAY_LOADED], [-Wl,-z,nodelete])])
 
+# SHOAL_FILE_LIBRARY(name, a check that sets found=yes): an optional library for one file format.
+AC_DEFUN([SHOAL_FILE_LIBRARY], [
+    AC_ARG_WITH([$1], [AS_HELP_STRING([--without-$1], [leave out the files that need $1])])
+    found=no
+    AS_IF([test "$with_$1" != no], [$2])
+    AS_IF([test "$found" = yes], [AC_DEFINE(m4_toupper([HAVE_$1]))],
+          [test "$with_$1" = yes], [AC_MSG_ERROR([$1 is missing. Install it, or leave out --with-$1.])],
+          [AC_MSG_NOTICE([building without $1: files that need it will be refused])])
+])
+
 AC_ARG_ENABLE([tools],
     [AS_HELP_STRING([--disable-tools], [build only the library, which needs only SIMDe])],
     [], [enable_tools=yes])
@@ -34,6 +44,10 @@ PKG_PROG_PKG_CONFIG
 AS_IF([test "$enable_tools" = yes], [
     PKG_CHECK_MODULES([JANSSON], [jansson])
     PKG_CHECK_MODULES([STB], [stb])
+    SHOAL_FILE_LIBRARY([libpng], [PKG_CHECK_MODULES([LIBPNG], [libpng], [found=yes], [:])])
+    SHOAL_FILE_LIBRARY([libtiff], [PKG_CHECK_MODULES([LIBTIFF], [libtiff-4 >= 4.1], [found=yes], [:])])
+    SHOAL_FILE_LIBRARY([tinyexr], [AC_CHECK_HEADER([tinyexr.h],
+        [AC_CHECK_LIB([tinyexr], [InitEXRHeader], [found=yes; AC_SUBST([TINYEXR_LIBS], [-ltinyexr])])])])
 ])
 
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])

@@ -38,13 +38,13 @@ typedef struct texel_format {
 } texel_format;
 
 static const texel_format texel_formats[] = {
-    {41, 114, 0, 0, SAMPLE_F32, 1, false},       {16, 115, 0, 0, SAMPLE_F32, 2, false},
-    {2, 116, 0, 0, SAMPLE_F32, 4, false},        {54, 111, 0, 0, SAMPLE_F16, 1, false},
-    {34, 112, 0, 0, SAMPLE_F16, 2, false},       {10, 113, 0, 0, SAMPLE_F16, 4, false},
-    {6, 0, 0, 0, SAMPLE_F32, 3, false},          {40, 0, 0, 0, SAMPLE_F32, 1, false},
-    {56, 0, 16, 0xFFFF, SAMPLE_U16, 1, false},   {35, 0, 32, 0xFFFF, SAMPLE_U16, 2, false},
-    {11, 36, 0, 0, SAMPLE_U16, 4, false},        {61, 0, 8, 0xFF, SAMPLE_U8, 1, false},
-    {49, 0, 16, 0xFF, SAMPLE_U8, 2, false},      {28, 0, 32, 0xFF, SAMPLE_U8, 4, false},
+    {41, 114, 0, 0, SAMPLE_F32, 1, false},     {16, 115, 0, 0, SAMPLE_F32, 2, false},
+    {2, 116, 0, 0, SAMPLE_F32, 4, false},      {54, 111, 0, 0, SAMPLE_F16, 1, false},
+    {34, 112, 0, 0, SAMPLE_F16, 2, false},     {10, 113, 0, 0, SAMPLE_F16, 4, false},
+    {6, 0, 0, 0, SAMPLE_F32, 3, false},        {40, 0, 0, 0, SAMPLE_F32, 1, false},
+    {56, 0, 16, 0xFFFF, SAMPLE_U16, 1, false}, {35, 0, 32, 0xFFFF, SAMPLE_U16, 2, false},
+    {11, 36, 0, 0, SAMPLE_U16, 4, false},      {61, 0, 8, 0xFF, SAMPLE_U8, 1, false},
+    {49, 0, 16, 0xFF, SAMPLE_U8, 2, false},    {28, 0, 32, 0xFF, SAMPLE_U8, 4, false},
     {87, 0, 32, 0xFF0000, SAMPLE_U8, 4, true},
 };
 

@@ -79,7 +79,8 @@ static bool check_header(const source *from, const EXRHeader *header, shoal_erro
         const EXRChannelInfo *channel = &header->channels[i];
         if (channel->x_sampling != 1 || channel->y_sampling != 1 || channel->pixel_type < 0 ||
             channel->pixel_type > TINYEXR_PIXELTYPE_FLOAT)
-            return fail(error, "a channel is subsampled or of no known type; export plain RGB or Y");
+            return fail(error,
+                        "a channel is subsampled or of no known type; export plain RGB or Y");
         cell += sample_bytes(type_of(channel));
     }
     const int64_t ratio = header->compression_type == TINYEXR_COMPRESSIONTYPE_NONE ? 1 : BEST_RATIO;

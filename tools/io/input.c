@@ -17,8 +17,8 @@ bool has_extension(const char *path, const char *extension) {
 }
 
 bool source_open(source *from, const char *path, const read_options *options, shoal_error *error) {
-    *from = (source){
-        .path = path, .options = options, .nodata = NAN, .range = {NAN, NAN}, .gain = 1};
+    *from =
+        (source){.path = path, .options = options, .nodata = NAN, .range = {NAN, NAN}, .gain = 1};
     struct stat status;
     if (stat(path, &status) != 0)
         return fail(error, "cannot read it: %s", strerror(errno));
@@ -69,8 +69,8 @@ bool read_file(const char *path, size_t limit, char **bytes, size_t *size, shoal
     bool ok = too_large || read_stream(file, limit, bytes, size, error);
     fclose(file);
     if (ok && (too_large || *size > limit))
-        ok = fail(error, "it is over the limit of %.0f bytes; is it the right file?",
-                  (double)limit);
+        ok =
+            fail(error, "it is over the limit of %.0f bytes; is it the right file?", (double)limit);
     if (ok)
         return true;
     free(*bytes);

@@ -1,4 +1,5 @@
-/* Reads NumPy's .npy: a Python dictionary that gives the type, order and shape, then the samples. */
+/* Reads NumPy's .npy: a Python dictionary that gives the type, order and shape, then the samples.
+ */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -89,9 +90,10 @@ static bool check_length(const source *from, const npy_header *header, shoal_err
                     claimed, held);
     /* Calling numpy.save again on one open file appends, and the rest would be lost silently. */
     if (claimed < (double)held)
-        return fail(error,
-                    "it has %.0f bytes after its array; save one array, using numpy.stack for frames",
-                    (double)held - claimed);
+        return fail(
+            error,
+            "it has %.0f bytes after its array; save one array, using numpy.stack for frames",
+            (double)held - claimed);
     return true;
 }
 

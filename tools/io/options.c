@@ -20,7 +20,8 @@ const option layout_options[] = {
     {"frame", OPTION_INTEGER, "N", "of a 3-D .npy, from 0; -1 is the last", -1e15, 1e15},
     {"min-height", OPTION_NUMBER, "M", "what black, or 0, stands for", -1e30, 1e30},
     {"max-height", OPTION_NUMBER, "M", "what white, or 1, stands for", -1e30, 1e30},
-    {"scale", OPTION_NUMBER, "X", "multiplies heights: 0.3048 for feet, -1 for depths", -1e30, 1e30},
+    {"scale", OPTION_NUMBER, "X", "multiplies heights: 0.3048 for feet, -1 for depths", -1e30,
+     1e30},
     {0},
 };
 

@@ -122,8 +122,9 @@ static bool pick_channel(const source *from, const pixels *image, int32_t *chann
     *channel = 0;
     if (image->channels == 1 || is_plain_grey(image))
         return true;
-    return fail(error, "it is a picture with colour or transparency, not one plane of numbers; %s, "
-                       "or pick one channel with --channel r, g, b or a",
+    return fail(error,
+                "it is a picture with colour or transparency, not one plane of numbers; %s, "
+                "or pick one channel with --channel r, g, b or a",
                 from->options->role == ROLE_FRAME ? "save the texture as EXR, DDS or raw floats"
                                                   : "export it as 16-bit grey");
 }

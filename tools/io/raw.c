@@ -233,15 +233,17 @@ static bool check_byte_order(const source *from, const layout *stored, shoal_err
     free(row);
     free(samples);
     if (ok && scores[0] > 0.05 * rows && scores[0] > 3 * scores[1])
-        return fail(error, "it is noise as little-endian %s, but smooth with its bytes swapped; "
-                           "give --byte-order big (Unity's \"Mac\"), or little if it is meant",
+        return fail(error,
+                    "it is noise as little-endian %s, but smooth with its bytes swapped; "
+                    "give --byte-order big (Unity's \"Mac\"), or little if it is meant",
                     sample_name(stored->type));
     return ok;
 }
 
 bool read_raw(source *from, plane *into, shoal_error *error) {
     if (from->options->offset >= from->size)
-        return fail(error, "--offset is past its %" PRId64 " bytes; give a smaller one", from->size);
+        return fail(error, "--offset is past its %" PRId64 " bytes; give a smaller one",
+                    from->size);
     layout stored;
     into->format = "raw";
     /* Unreal's y grows towards the bottom of its top view. */

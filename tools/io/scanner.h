@@ -1,9 +1,10 @@
-/* Splits a text file into numbers, words and line ends, whatever the locale. It holds a fixed window
- * of the file, so a line may be of any length. */
+/* Splits a text file into numbers, words and line ends, whatever the locale. It holds a fixed
+ * window of the file, so a line may be of any length. */
 #ifndef SHOAL_IO_SCANNER_H
 #define SHOAL_IO_SCANNER_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
 

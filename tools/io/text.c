@@ -246,7 +246,8 @@ static bool read_matrix(const source *from, grid_text *text, line read, plane *i
     into->format = "text matrix";
     if (numbered && (text->points || text->commas))
         return fail(error,
-                    "line %" PRId64 " only numbers the columns; remove it, or save with header=False",
+                    "line %" PRId64
+                    " only numbers the columns; remove it, or save with header=False",
                     first);
     const float *cell = into->data;
     if (width == 3 && (has_extension(from->path, ".xyz") ||

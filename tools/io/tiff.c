@@ -187,8 +187,9 @@ static bool check_claim(const source *from, TIFF *tiff, const blocks *shape, sho
     const uint16_t method = short_tag(tiff, TIFFTAG_COMPRESSION);
     if (!TIFFIsCODECConfigured(method))
         return fail(error, "this libtiff lacks its compression (%d); use deflate or LZW", method);
-    /* LZW and deflate cannot pass the first; the newer methods can shrink a flat block to nothing. */
-    const double ratio = method == COMPRESSION_NONE ? 1
+    /* LZW and deflate cannot pass the first; the newer methods can shrink a flat block to nothing.
+     */
+    const double ratio = method == COMPRESSION_NONE      ? 1
                          : method <= COMPRESSION_DEFLATE ? 4096
                                                          : 1 << 18;
     const double total =
@@ -238,7 +239,8 @@ static bool read_block(TIFF *tiff, const blocks *shape, uint32_t x, uint32_t y, 
     const uint16_t layer = (uint16_t)(shape->separate ? channel : 0);
     const tmsize_t got =
         shape->tiled
-            ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, layer), scratch, shape->bytes)
+            ? TIFFReadEncodedTile(tiff, TIFFComputeTile(tiff, x, y, 0, layer), scratch,
+                                  shape->bytes)
             : TIFFReadEncodedStrip(tiff, TIFFComputeStrip(tiff, y, layer), scratch, shape->bytes);
     const int64_t bytes = sample_bytes(shape->type), pitch = shape->bytes / shape->block_height;
     const int64_t rows = (int64_t)fmin(shape->block_height, shape->height - y);
@@ -247,7 +249,8 @@ static bool read_block(TIFF *tiff, const blocks *shape, uint32_t x, uint32_t y, 
         return false;
     for (int64_t row = 0; row < rows; row++)
         convert_samples(shape->type, scratch + row * pitch + (channel - layer) * bytes,
-                        (size_t)(pitch / shape->block_width), columns, plane_row(into, y + row) + x);
+                        (size_t)(pitch / shape->block_width), columns,
+                        plane_row(into, y + row) + x);
     return true;
 }
 

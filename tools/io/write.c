@@ -19,8 +19,9 @@ static bool find_format(const char *path, file_format *format, shoal_error *erro
     static const struct {
         const char *extension;
         file_format format;
-    } named[] = {{".npy", FILE_NPY}, {".raw", FILE_RAW},      {".r32", FILE_RAW}, {".f32", FILE_RAW},
-                 {".bin", FILE_RAW}, {".f16", FILE_RAW_HALF}, {".exr", FILE_EXR}, {".png", FILE_PNG}};
+    } named[] = {{".npy", FILE_NPY}, {".raw", FILE_RAW}, {".r32", FILE_RAW},
+                 {".f32", FILE_RAW}, {".bin", FILE_RAW}, {".f16", FILE_RAW_HALF},
+                 {".exr", FILE_EXR}, {".png", FILE_PNG}};
     for (size_t i = 0; i < COUNT(named); i++) {
         *format = named[i].format;
         if (has_extension(path, named[i].extension))
