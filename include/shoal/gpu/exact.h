@@ -11,6 +11,14 @@
 /* 1.5 * 2^23. Adding it rounds to a whole number, which the sum then holds in its low bits. */
 #define SHOAL_ROUNDER 12582912.0f
 
+/* That whole number. Shaders read it from the bits, because where `precise` is lost (WGSL, or Unity
+ * on Metal) a compiler cancels the subtraction against the addition, and nothing is rounded. */
+#ifdef SHOAL_SHADING_LANGUAGE
+#define shoal_rounded(sum) float(int(shoal_to_bits(sum)) - 0x4B400000)
+#else
+#define shoal_rounded(sum) ((sum) - (SHOAL_ROUNDER))
+#endif
+
 /* Tiny values become +0. The test is this way round so that NaN survives it. */
 SHOAL_FN shoal_real shoal_floor(shoal_real x) {
     return shoal_zero_where(shoal_less(shoal_abs(x), shoal_splat(SHOAL_FLOOR)), x);
@@ -35,7 +43,7 @@ SHOAL_FN shoal_real shoal_reciprocal(shoal_real x) {
  * part added to the exponent. */
 SHOAL_FN shoal_real shoal_exp2(shoal_real x) {
     SHOAL_LET shifted = x + SHOAL_ROUNDER;
-    SHOAL_LET whole = shifted - SHOAL_ROUNDER;
+    SHOAL_LET whole = shoal_rounded(shifted);
     SHOAL_LET f = x - whole;
     SHOAL_LET high = 0.0555073358f + f * (0.00967151206f + f * 0.00132647273f);
     SHOAL_LET power = 1.0f + f * (0.693147004f + f * (0.240222424f + f * high));
@@ -56,7 +64,7 @@ SHOAL_FN shoal_real shoal_tanh(shoal_real x) {
  * polynomial. */
 SHOAL_FN shoal_real shoal_sine(shoal_real turns) {
     SHOAL_LET shifted = turns + SHOAL_ROUNDER;
-    SHOAL_LET whole = shifted - SHOAL_ROUNDER;
+    SHOAL_LET whole = shoal_rounded(shifted);
     SHOAL_LET rest = turns - whole;
     SHOAL_LET mirrored = 0.5f - shoal_abs(rest);
     SHOAL_LET x = shoal_floor(shoal_min(shoal_abs(rest), mirrored));
