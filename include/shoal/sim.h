@@ -15,7 +15,7 @@ extern "C" {
 /* The cells that an open edge takes from the grid to absorb waves in. */
 #define SHOAL_OPEN_EDGE_CELLS 32
 
-/* Heights this large are refused as input, and mean a blow-up as output. */
+/* Larger heights are refused as input. */
 #define SHOAL_MAX_HEIGHT 1e30f
 
 typedef enum shoal_model {

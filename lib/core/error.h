@@ -20,6 +20,13 @@ void shoal_explain(shoal_error *error, const char *format, ...)
             return tried;                                                                          \
     } while (0)
 
+/* Returns from the calling function, which has an `error`, if an argument is NULL. */
+#define SHOAL_REQUIRE(pointer)                                                                     \
+    do {                                                                                           \
+        if (!(pointer))                                                                            \
+            return shoal_fail(error, SHOAL_BAD_ARGUMENT, "%s is NULL; pass one", #pointer);        \
+    } while (0)
+
 /* Refuses a value outside low..high, and NaN. */
 shoal_status shoal_check_range(const char *name, double value, double low, double high,
                                shoal_error *error);

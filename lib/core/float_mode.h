@@ -32,4 +32,13 @@ typedef fenv_t shoal_float_mode;
 shoal_float_mode shoal_float_mode_enter(void);
 void shoal_float_mode_leave(shoal_float_mode saved);
 
+/* Returns the status of a call made between the two. */
+#define SHOAL_RETURN_IN_DEFAULT_MODE(call)                                                         \
+    do {                                                                                           \
+        const shoal_float_mode callers_mode = shoal_float_mode_enter();                            \
+        const shoal_status call_status = (call);                                                   \
+        shoal_float_mode_leave(callers_mode);                                                      \
+        return call_status;                                                                        \
+    } while (0)
+
 #endif

@@ -198,6 +198,19 @@ SHOAL_FN void shoal_store(float *to, shoal_real x) {
 #endif
 }
 
+/* A tally that stays 0 until it is given infinity or NaN, and is NaN from then on. */
+SHOAL_FN shoal_real shoal_tally_finite(shoal_real tally, shoal_real x) {
+#if SHOAL_LANES >= 8
+    return SIMD(fmadd_ps)(x, shoal_splat(0.0f), tally);
+#else
+    return tally + x * 0.0f;
+#endif
+}
+
+SHOAL_FN bool shoal_all_finite(shoal_real tally) {
+    return !shoal_any(shoal_not(shoal_less(tally, shoal_splat(1.0f))));
+}
+
 /* 0, 1, 2, ... */
 SHOAL_FN shoal_real shoal_lane_numbers(void) {
     static const float numbers[SHOAL_MAX_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,

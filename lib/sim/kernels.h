@@ -1,0 +1,42 @@
+/* The parts of the simulation that are built once per instruction set. */
+#ifndef SHOAL_SIM_KERNELS_H
+#define SHOAL_SIM_KERNELS_H
+
+#include "sim/state.h"
+
+/* One substep of the whole grid, which the schedule hands out in pieces. */
+typedef struct shoal_substep {
+    const float *current;
+    float *next; /* holds the previous heights until they are replaced */
+    double time; /* of the current heights */
+    bool ends_step;
+    bool cached; /* read the weights, where otherwise they are worked out from depth */
+} shoal_substep;
+
+typedef struct shoal_sim_kernels {
+    /* Fills sim->terms. */
+    void (*prepare)(shoal_sim *sim);
+
+    /* Fills sim->weights. An area's x is in groups, here and below. */
+    void (*weigh)(const shoal_sim *sim, shoal_area groups);
+
+    /* False if any height became infinite or NaN. */
+    bool (*step)(const shoal_sim *sim, const shoal_substep *substep, shoal_area groups);
+} shoal_sim_kernels;
+
+/* A bump of water and foam, in cells. */
+typedef struct shoal_stamp {
+    shoal_area area; /* all that it reaches */
+    float x, y;      /* from the area's first cell */
+    float radius, height, foam;
+    bool balanced; /* by a trough, so that it adds no volume */
+} shoal_stamp;
+
+/* How much wider than the bump its trough is. */
+#define SHOAL_TROUGH 1.5f
+
+typedef struct shoal_stamp_kernels {
+    void (*stamp)(const shoal_sim *sim, const shoal_stamp *stamp);
+} shoal_stamp_kernels;
+
+#endif

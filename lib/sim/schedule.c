@@ -1,0 +1,173 @@
+/* A pass: several substeps over the grid, in place, with each cell fetched from memory once.
+ *
+ * Substep s of a cell needs substep s - 1 of its neighbours, and replaces substep s - 2 of itself.
+ * So any order will do in which each substep trails the one before by a cell. Three cuts keep that:
+ *
+ *  - Bands of rows, for threads. A band gives up a row at each end with every substep, making a
+ *    trapezoid that needs nothing from its neighbours. Then the triangles between are filled in.
+ *  - Tiles across a band, for the cache. A tile moves one group west with every substep.
+ *  - A wavefront up a tile. Each substep works one row behind the one before, on rows that are
+ *    still in the cache. */
+#include "sim/schedule.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "sim/kernels.h"
+
+/* Less work than this, in row_work's units, takes about as long as waking a thread. */
+#define LEAST_WORK_PER_BAND 8192
+
+#define MAX_BANDS 256
+
+typedef struct pass {
+    const shoal_sim *sim;
+    shoal_plan plan;
+    shoal_substep substeps[SHOAL_MAX_PASS];
+    int32_t borders[MAX_BANDS + 1]; /* the first row of each band, and the grid's height */
+    int8_t failed[MAX_BANDS];       /* the first substep that blew up in each */
+} pass;
+
+/* Substep s covers rows low + s * low_slope to high + s * high_slope. */
+typedef struct band {
+    int32_t low, high, low_slope, high_slope;
+} band;
+
+static int32_t knob(const char *name, int32_t fallback) {
+    const char *v = getenv(name);
+    return v ? atoi(v) : fallback;
+}
+
+static bool wraps(const shoal_sim *sim, shoal_side side) {
+    return sim->def.edges[side] == SHOAL_EDGE_WRAP;
+}
+
+shoal_plan shoal_plan_pass(const shoal_sim *sim, int32_t substeps) {
+    const shoal_host *host = &sim->host;
+    const int32_t height = sim->def.height;
+    shoal_plan plan = {.substeps = shoal_lesser(substeps, SHOAL_MAX_PASS), .front_rows = 4};
+    if (host->tile_steps > 0)
+        plan.substeps = shoal_lesser(plan.substeps, host->tile_steps);
+
+    int64_t bands = shoal_lesser(shoal_lesser(host->threads, MAX_BANDS), (height + 1) / 2);
+    if (host->tile_steps == 0) {
+        const int64_t worthwhile = sim->total_work * plan.substeps / LEAST_WORK_PER_BAND;
+        bands = worthwhile < bands ? worthwhile : bands;
+    }
+    plan.bands = shoal_greater((int32_t)bands, 1);
+    /* A band must be tall enough for the triangles at both its ends. */
+    if (plan.bands > 1 || wraps(sim, SHOAL_SOUTH))
+        plan.substeps = shoal_lesser(plan.substeps, shoal_greater(height / plan.bands / 2, 1));
+
+    plan.cached = sim->weights && plan.substeps > 1;
+    plan.tile_groups = host->tile_width ? shoal_groups_over(host->tile_width) : 64;
+    if (plan.substeps == 1 || wraps(sim, SHOAL_WEST))
+        plan.tile_groups = sim->row_groups + plan.substeps;
+    plan.front_rows = plan.substeps == 1 ? height : knob("R", 4);
+    plan.cached = sim->weights && knob("C", plan.cached);
+    return plan;
+}
+
+/* Gives each band the same work, as far as their least height allows. */
+static void place_borders(pass *job) {
+    const shoal_sim *sim = job->sim;
+    const int32_t bands = job->plan.bands, height = sim->def.height;
+    const int32_t least = job->plan.substeps == 1 ? 1 : 2 * job->plan.substeps;
+    int64_t work = 0;
+    int32_t y = 0;
+    for (int32_t i = 0; i < bands; i++) {
+        job->borders[i] = y;
+        const int32_t earliest = y + least, latest = height - (bands - 1 - i) * least;
+        const int64_t share = sim->total_work * (i + 1) / bands;
+        while (i < bands - 1 && y < latest && (y < earliest || work < share))
+            work += sim->row_work[y++];
+    }
+    job->borders[bands] = height;
+}
+
+/* Rows past the top are the bottom ones again: only the triangle at a wrapped edge has any. */
+static bool step_piece(const pass *job, int32_t substep, shoal_area piece) {
+    const shoal_sim *sim = job->sim;
+    const int32_t height = sim->def.height;
+    const shoal_area wrapped = {piece.x0, shoal_greater(piece.y0 - height, 0), piece.x1,
+                                piece.y1 - height};
+    piece.y1 = shoal_lesser(piece.y1, height);
+    const bool finite = sim->kernels->step(sim, &job->substeps[substep], piece);
+    return (wrapped.y1 <= 0 || sim->kernels->step(sim, &job->substeps[substep], wrapped)) && finite;
+}
+
+static void sweep(pass *job, int32_t index, band rows) {
+    const shoal_plan plan = job->plan;
+    const int32_t groups = job->sim->row_groups, last = plan.substeps - 1;
+    const int32_t end = rows.high + last * (rows.high_slope + 1);
+    for (int32_t tile = 0; tile - last < groups; tile += plan.tile_groups) {
+        for (int32_t front = rows.low; front < end; front += plan.front_rows) {
+            for (int32_t s = 0; s <= last; s++) {
+                const shoal_area piece = {
+                    shoal_greater(tile - s, 0),
+                    shoal_greater(front - s, rows.low + s * rows.low_slope),
+                    shoal_lesser(tile + plan.tile_groups - s, groups),
+                    shoal_lesser(front + plan.front_rows - s, rows.high + s * rows.high_slope)};
+                if (piece.x0 < piece.x1 && piece.y0 < piece.y1 && !step_piece(job, s, piece) &&
+                    s < job->failed[index])
+                    job->failed[index] = (int8_t)s;
+            }
+        }
+    }
+}
+
+static void sweep_trapezoid(int32_t index, void *context) {
+    pass *job = context;
+    const bool wrap = wraps(job->sim, SHOAL_SOUTH);
+    sweep(job, index,
+          (band){job->borders[index], job->borders[index + 1], index > 0 || wrap ? 1 : 0,
+                 index < job->plan.bands - 1 || wrap ? -1 : 0});
+}
+
+/* The one at the top of a band. */
+static void sweep_triangle(int32_t index, void *context) {
+    pass *job = context;
+    sweep(job, index, (band){job->borders[index + 1], job->borders[index + 1], -1, 1});
+}
+
+static void weigh_band(int32_t index, void *context) {
+    const pass *job = context;
+    job->sim->kernels->weigh(job->sim, (shoal_area){0, job->borders[index], job->sim->row_groups,
+                                                    job->borders[index + 1]});
+}
+
+int32_t shoal_pass(shoal_sim *sim, int32_t done, int32_t count, int32_t *failed) {
+    pass job;
+    job.sim = sim;
+    job.plan = shoal_plan_pass(sim, count);
+    const shoal_plan plan = job.plan;
+    place_borders(&job);
+    memset(job.failed, SHOAL_MAX_PASS, (size_t)plan.bands);
+    for (int32_t s = 0; s < plan.substeps; s++) {
+        const int64_t step = sim->steps + (done + s) / sim->substeps;
+        const int32_t within = (done + s) % sim->substeps;
+        job.substeps[s] =
+            (shoal_substep){.current = sim->current,
+                            .next = sim->previous,
+                            .time = ((double)step + (double)within / sim->substeps) * sim->def.dt,
+                            .ends_step = within == sim->substeps - 1,
+                            .cached = plan.cached};
+        sim->previous = sim->current;
+        sim->current = job.substeps[s].next;
+    }
+
+    if (plan.cached && !sim->weights_ready) {
+        shoal_parallel_for(&sim->host, weigh_band, plan.bands, &job);
+        sim->weights_ready = true;
+    }
+    shoal_parallel_for(&sim->host, sweep_trapezoid, plan.bands, &job);
+    if (plan.substeps > 1)
+        shoal_parallel_for(&sim->host, sweep_triangle, plan.bands - !wraps(sim, SHOAL_SOUTH), &job);
+
+    int32_t first = SHOAL_MAX_PASS;
+    for (int32_t i = 0; i < plan.bands; i++)
+        first = shoal_lesser(first, job.failed[i]);
+    if (first < SHOAL_MAX_PASS)
+        *failed = first;
+    return plan.substeps;
+}
