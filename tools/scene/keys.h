@@ -12,6 +12,7 @@
 #ifndef SHOAL_SCENE_KEYS_H
 #define SHOAL_SCENE_KEYS_H
 
+#include "io/io.h"
 #include "scene/scene.h"
 
 typedef enum key_kind {
@@ -21,7 +22,7 @@ typedef enum key_kind {
     KEY_BOOL,   /* bool */
     KEY_TEXT,   /* const char *, owned by the scene */
     KEY_CHOICE, /* an enum or int32_t: the place of a word in `choices` */
-    KEY_PLANE,  /* shoal_view, owned by the scene and of its size */
+    KEY_PLANE,  /* shoal_view, owned by the scene and of its size, read for `role` */
     KEY_OBJECT, /* a struct, filled by `keys` */
     KEY_LIST,   /* key_list, of structs filled by `keys` */
     KEY_CUSTOM  /* whatever `read` makes of it */
@@ -53,6 +54,7 @@ typedef struct scene_key {
     double low, high; /* of a number, ends included; both 0 is any that is finite */
     int32_t count;
     const char *const *choices; /* ends with NULL */
+    plane_role role;
     const struct scene_key *keys;
     size_t item_size;
     const void *item_defaults; /* what each item of a list starts as; NULL is zeros */
