@@ -4,8 +4,10 @@
 #include "cli/command.h"
 
 /* Each is defined in the file of its name. */
+extern const command info_command;
 
 static const command *const commands[] = {
+    &info_command,
     NULL,
 };
 

@@ -174,6 +174,9 @@ void output_abandon(output *out);                    /* fine on one that is clos
 bool write_file(const char *path, const void *bytes, size_t size, shoal_error *error);
 bool write_json(const char *path, const json_t *value, shoal_error *error);
 
+/* Refuses an output that is, by any name, the file being read. */
+bool check_not_input(const char *output_path, const char *input_path, shoal_error *error);
+
 /* Makes a directory and any missing parents. One that exists is fine. */
 bool make_directory(const char *path, shoal_error *error);
 

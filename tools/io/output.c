@@ -40,7 +40,8 @@ static bool names_a_stream(const char *path) {
 }
 
 static char *follow_links(const char *path) {
-    return strdup(path);
+    char *target = _fullpath(NULL, path, 0);
+    return target ? target : strdup(path);
 }
 
 static bool replace(const char *from, const char *to) {
@@ -282,6 +283,15 @@ bool write_json(const char *path, const json_t *value, shoal_error *error) {
     }
     fputc('\n', out.file);
     return output_commit(&out, error);
+}
+
+bool check_not_input(const char *output_path, const char *input_path, shoal_error *error) {
+    char *written = follow_links(output_path), *read = follow_links(input_path);
+    const bool same = written && read && strcmp(written, read) == 0 && !is_stream(output_path);
+    free(written);
+    free(read);
+    return !same ||
+           fail(error, "%s: writing it would replace the input; use another name", output_path);
 }
 
 bool make_directory(const char *path, shoal_error *error) {
