@@ -163,7 +163,7 @@ typedef struct shoal_normal_maps {
 } shoal_normal_maps;
 
 /* Writes the simulation's own normals and ripple mask, with no swell, for the rectangle that starts
- * at cell (x, y). Taps past the grid's edge are clamped. */
+ * at cell (x, y). Taps past an edge of the grid follow that edge's rule. */
 SHOAL_API shoal_status shoal_surface_normals(const shoal_surface *surface, int32_t x, int32_t y,
                                              const shoal_normal_maps *maps, shoal_error *error);
 
