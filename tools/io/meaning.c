@@ -200,9 +200,27 @@ static bool settle_cells(const source *from, plane *cells, shoal_error *error) {
                  from->degrees ? "in degrees, about " : "not square, but ", width, height);
 }
 
-static bool check_water(const source *from, plane *cells, plane_summary held, shoal_error *error) {
-    if (held.low < cells->sea_level || from->options->allow_dry)
+/* Maps of the land record the whole sea as 0, which would be taken for dry ground. */
+static bool check_flat_sea(const source *from, plane *cells, shoal_error *error) {
+    int32_t level = 0, below = 0;
+    for (size_t i = 0, count = plane_cells(cells); i < count; i++) {
+        level += cells->data[i] == 0;
+        below += cells->data[i] < 0;
+    }
+    const double share = level / (double)plane_cells(cells);
+    if (share < 0.25 || level < 20.0 * below)
         return true;
+    return doubt("%.0f%% of it is exactly 0, which counts as land but may be a sea with no depths; "
+                 "give --sea-level 0 if it is land, or a higher level to flood it",
+                 100 * share);
+}
+
+static bool check_water(const source *from, plane *cells, plane_summary held, shoal_error *error) {
+    if (from->options->allow_dry)
+        return true;
+    if (held.low < cells->sea_level)
+        return !isnan(from->options->sea_level) || held.high <= 0 ||
+               check_flat_sea(from, cells, error);
     return doubt("it has no water: its heights run from %g to %g and the sea level is %g; give "
                  "--sea-level, %s, or --allow-dry",
                  (double)held.low, (double)held.high, cells->sea_level,

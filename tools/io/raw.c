@@ -183,7 +183,7 @@ static bool choose_layout(const source *from, layout *chosen, shoal_error *error
         explain(error, "it has no header, and its %" PRId64 " bytes fit several layouts; give",
                 from->size - options->offset);
         append_choices(found, count, error);
-        return false;
+        return fail(error, "%s%s", error->message, sized ? "" : ", or --width and --height");
     }
     *chosen = found[0];
     const int32_t bytes = sample_bytes(chosen->type);
