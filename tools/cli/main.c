@@ -4,9 +4,11 @@
 #include "cli/command.h"
 
 /* Each is defined in the file of its name. */
+extern const command run_command;
 extern const command info_command;
 
 static const command *const commands[] = {
+    &run_command,
     &info_command,
     NULL,
 };
