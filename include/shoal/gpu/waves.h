@@ -285,7 +285,13 @@ SHOAL_STRUCT(shoal_breaker) {
     shoal_real flow; /* sqrt(g / depth): the water's speed for each metre that it stands up */
 };
 
-/* The size and shape of a train, where there is one. A bore's limit is an index of 0.44 / 0.78, so
+/* 1 on a shelf, which slopes under 1%, and 0 on a beach face, which slopes over 4%. */
+SHOAL_FN shoal_real shoal_flatness(shoal_real slope) {
+    SHOAL_LET flatness = (0.04f - slope) * 33.3333333f;
+    return shoal_ease(flatness);
+}
+
+/* The size and shape of a train, where there is one. A bore's index stays under 0.44 / 0.78, so
  * a flat shelf never reaches the 0.6 at which crests fold and whiten. */
 SHOAL_FN shoal_breaker shoal_breaker_at(shoal_shore_terms shore, shoal_seabed bed,
                                         shoal_real patches) {
@@ -293,10 +299,15 @@ SHOAL_FN shoal_breaker shoal_breaker_at(shoal_shore_terms shore, shoal_seabed be
     SHOAL_LET root = shoal_inverse_fourth_root(depth);
     SHOAL_LET inward = 2.0f - 0.5f * (depth * shore.per_breaker_depth);
     SHOAL_LET grown = shore.green * root * shoal_ease(inward);
-    SHOAL_LET incline = (bed.slope - 0.01f) * 33.3333333f;
-    SHOAL_LET shelf = 1.0f - shoal_ease(incline);
-    SHOAL_LET limit = (0.78f - 0.34f * shelf) * depth;
-    SHOAL_LET unbroken = 1.0f - shelf * (0.9f - 0.85f * patches);
+
+    /* The mean slope up to the shore is smooth, so it is what breaks the rings of a wide shelf into
+     * patches. It also stands in for the slope of an islet's skirt, which is no beach of theirs. */
+    SHOAL_LET mean = depth * shoal_reciprocal(shoal_max(bed.wave_distance, shoal_splat(1e-6f)));
+    SHOAL_LET islet = (bed.wave_distance - bed.distance) * shore.k;
+    SHOAL_LET slope = bed.slope + shoal_ease(islet) * (shoal_min(mean, bed.slope) - bed.slope);
+    SHOAL_LET limit = (0.78f - 0.341f * shoal_flatness(slope)) * depth;
+    SHOAL_LET spared = 1.4f * mean; /* so that a 3% beach keeps its crests whole */
+    SHOAL_LET unbroken = 1.0f - shoal_flatness(spared) * (0.9f - 0.9f * patches);
     SHOAL_LET height = shoal_min(grown, limit) * unbroken;
     SHOAL_LET per_root_depth = root * root;
     SHOAL_LET index = height * (per_root_depth * per_root_depth) * 1.28205128f;
