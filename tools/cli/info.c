@@ -6,6 +6,7 @@
 #include "cli/command.h"
 #include "io/io.h"
 #include "render/plain.h"
+#include "scene/scene.h"
 #include "util/util.h"
 
 enum {
@@ -16,6 +17,7 @@ enum {
 /* A plane, and what to make of it. */
 typedef struct subject {
     plane cells;
+    const char *name;   /* of a scene's plane */
     plane_summary held; /* of every frame, for a stack */
     bool has_coast;     /* it may be a terrain, so land is what stands at sea level or above */
 } subject;
@@ -64,7 +66,8 @@ static void print_sketch(const subject *shown) {
 /* Takes the sea level off the heights, since the map's coast is at 0. */
 static bool write_preview(const char *path, subject *shown, shoal_error *error) {
     plane *cells = &shown->cells;
-    plain_style style = {.map = shown->held.low < 0 ? MAP_DIVERGING : MAP_SEQUENTIAL};
+    plain_style style = {.map = shown->held.low < 0 ? MAP_DIVERGING : MAP_SEQUENTIAL,
+                         .title = shown->name};
     if (shown->has_coast) {
         style = (plain_style){.map = MAP_TERRAIN, .title = "height above sea level"};
         for (int64_t i = 0; i < (int64_t)cells->width * cells->height; i++)
@@ -158,14 +161,95 @@ static bool describe_file(const arguments *given, subject *shown, json_t *report
     return true;
 }
 
+/* ---- Scenes ---- */
+
+static bool is_scene(const char *name) {
+    for (const scene_builtin *each = scene_builtins; each->name; each++)
+        if (strcmp(name, each->name) == 0)
+            return true;
+    return has_extension(name, ".json");
+}
+
+/* A scene is shown by the plane that says most about it. */
+static bool take_plane(const scene *loaded, const shoal_sim *sim, const shoal_sim_info *info,
+                       subject *shown, shoal_error *error) {
+    shown->has_coast = info->model == SHOAL_MODEL_OCEAN;
+    shown->name = shown->has_coast                    ? "terrain"
+                  : info->model == SHOAL_MODEL_SHADER ? "depth"
+                                                      : "initial";
+    const shoal_view view = shown->has_coast ? loaded->def.bed.terrain
+                                             : shoal_sim_view(sim, info->model == SHOAL_MODEL_SHADER
+                                                                       ? SHOAL_FIELD_DEPTH
+                                                                       : SHOAL_FIELD_HEIGHT);
+    plane *cells = &shown->cells;
+    if (!plane_create(cells, info->width, info->height, error) ||
+        shoal_copy(view, plane_buffer(cells), error) != SHOAL_OK)
+        return false;
+    shown->held = plane_summarise(cells);
+    cells->cell_size = info->cell_size;
+    cells->sea_level = info->sea_level;
+    cells->has_origin = info->origin_x != 0 || info->origin_y != 0;
+    cells->origin_x = info->origin_x;
+    cells->origin_y = info->origin_y;
+    return true;
+}
+
+static void describe_sim(const arguments *given, const shoal_sim_info *info, const subject *shown,
+                         json_t *report) {
+    json_object_update_new(
+        report, json_pack("{ss ss sf si sf sI}", "model", shoal_model_name(info->model), "plane",
+                          shown->name, "dt", info->dt, "substeps", info->substeps, "stability",
+                          info->stability, "bytes", (json_int_t)info->bytes));
+    if (!given->json)
+        printf("%s\n  scene      the %s model, shown by its %s plane\n", given->operands[0],
+               shoal_model_name(info->model), shown->name);
+    describe_plane(given, shown, report);
+    if (given->json)
+        return;
+    printf("  step       %.6g s", info->dt);
+    if (info->substeps > 1)
+        printf(", in %d substeps", info->substeps);
+    printf("\n  stability  %.1f%% of the limit\n  memory     %.3g MB\n", 100 * info->stability,
+           (double)info->bytes / 1e6);
+}
+
+/* An unstable scene is refused here as anywhere else, with the largest safe step. */
+static bool describe_scene(const arguments *given, subject *shown, json_t *report,
+                           shoal_error *error) {
+    const option *const tables[] = {layout_options, terrain_options};
+    for (size_t i = 0; i < COUNT(tables); i++)
+        for (const option *entry = tables[i]; entry->name; entry++)
+            if (option_given(given, entry->name))
+                return fail(error,
+                            "--%s is for a terrain or a frame; for a scene, put it beside the "
+                            "plane's \"path\"",
+                            entry->name);
+    scene loaded;
+    if (!scene_load(given->operands[0], &loaded, error))
+        return false;
+    shoal_sim *sim = NULL;
+    shoal_sim_info info;
+    bool ok = scene_create_sim(&loaded, &given->host, &sim, error);
+    if (ok) {
+        shoal_sim_get_info(sim, &info, sizeof info);
+        ok = take_plane(&loaded, sim, &info, shown, error);
+    }
+    if (ok)
+        describe_sim(given, &info, shown, report);
+    shoal_sim_destroy(sim);
+    scene_free(&loaded);
+    return ok;
+}
+
 static exit_status run_info(const arguments *given, json_t *report, shoal_error *error) {
     const char *preview = option_text(given, "preview", NULL);
     subject shown = {0};
     bool ok = !preview || has_extension(preview, ".png") ||
               fail(error, "--preview is \"%s\"; end the name in .png", preview);
     ok = ok && (!preview || check_not_input(preview, given->operands[0], error));
-    ok = ok && describe_file(given, &shown, report, error);
-    if (ok && !given->json)
+    ok = ok && (is_scene(given->operands[0]) ? describe_scene : describe_file)(given, &shown,
+                                                                               report, error);
+    if (ok && !given->json && shown.held.low < shown.held.high)
         print_sketch(&shown);
     ok = ok && (!preview || write_preview(preview, &shown, error));
     plane_free(&shown.cells);

@@ -202,12 +202,15 @@ static bool settle_cells(const source *from, plane *cells, shoal_error *error) {
 
 /* Maps of the land record the whole sea as 0, which would be taken for dry ground. */
 static bool check_flat_sea(const source *from, plane *cells, shoal_error *error) {
-    int32_t level = 0, below = 0;
-    for (size_t i = 0, count = plane_cells(cells); i < count; i++) {
-        level += cells->data[i] == 0;
-        below += cells->data[i] < 0;
+    int32_t level = 0, below = 0, seen = 0;
+    for (int32_t y = 0; y < cells->height; y += cells->height / 256 + 1, seen += cells->width) {
+        const float *row = plane_row(cells, y);
+        for (int32_t x = 0; x < cells->width; x++) {
+            level += row[x] == 0;
+            below += row[x] < 0;
+        }
     }
-    const double share = level / (double)plane_cells(cells);
+    const double share = (double)level / seen;
     if (share < 0.25 || level < 20.0 * below)
         return true;
     return doubt("%.0f%% of it is exactly 0, which counts as land but may be a sea with no depths; "

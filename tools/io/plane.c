@@ -1,5 +1,6 @@
 /* Owned planes. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #if defined(__linux__)
@@ -66,29 +67,37 @@ shoal_buffer plane_buffer(plane *owned) {
     return shoal_buffer_of(owned->data, owned->width, owned->height);
 }
 
-/* A float's bits as an integer of the same order, and back. Compilers vectorise the least and
- * greatest of integers, but not of floats. */
-static int32_t ordered(int32_t bits) {
-    return bits < 0 ? bits ^ INT32_MAX : bits;
+enum {
+    LANES = 128
+};
+
+/* Compilers vectorise the least and greatest of floats only if each lane keeps its own. Adding
+ * 0 * x turns an infinity into NaN, which no comparison then takes. */
+static void summarise_lanes(const float *cells, size_t count, float *restrict low,
+                            float *restrict high, int32_t *restrict not_finite) {
+    for (size_t i = 0; i < count; i++) {
+        const float value = cells[i] + 0 * cells[i];
+        low[i] = value < low[i] ? value : low[i];
+        high[i] = value > high[i] ? value : high[i];
+        not_finite[i] += isnan(value) != 0;
+    }
 }
 
-typedef union float_bits {
-    float value;
-    int32_t bits;
-} float_bits;
-
 plane_summary plane_summarise(const plane *cells) {
-    const int32_t infinity = 0x7F800000;
-    int32_t low = infinity, high = ~infinity, not_finite = 0;
-    for (size_t i = 0, count = plane_cells(cells); i < count; i++) {
-        const int32_t bits = (float_bits){cells->data[i]}.bits, key = ordered(bits);
-        const int32_t skip = -((bits & infinity) == infinity);
-        const int32_t for_low = (key & ~skip) | (infinity & skip);
-        const int32_t for_high = (key & ~skip) | (~infinity & skip);
-        low = for_low < low ? for_low : low;
-        high = for_high > high ? for_high : high;
-        not_finite -= skip;
+    float low[LANES], high[LANES];
+    int32_t not_finite[LANES] = {0};
+    for (size_t i = 0; i < LANES; i++) {
+        low[i] = INFINITY;
+        high[i] = -INFINITY;
     }
-    return (plane_summary){(float_bits){.bits = ordered(low)}.value,
-                           (float_bits){.bits = ordered(high)}.value, not_finite};
+    const size_t count = plane_cells(cells), whole = count - count % LANES;
+    for (size_t i = 0; i < whole; i += LANES)
+        summarise_lanes(cells->data + i, LANES, low, high, not_finite);
+    if (whole < count)
+        summarise_lanes(cells->data + whole, count - whole, low, high, not_finite);
+    plane_summary all = {INFINITY, -INFINITY, 0};
+    for (size_t i = 0; i < LANES; i++)
+        all = (plane_summary){fminf(all.low, low[i]), fmaxf(all.high, high[i]),
+                              all.not_finite + not_finite[i]};
+    return all;
 }

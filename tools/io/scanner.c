@@ -56,25 +56,39 @@ static bool is_blank(char letter) {
     return letter == ' ' || letter == '\t';
 }
 
-/* Commas part the fields unless something else does: a semicolon, a bar, or bare white space. */
+/* A spreadsheet's #N/A, #VALUE! or #NAME? is a field and no comment. */
+static bool starts_comment(const char *at) {
+    if (*at != '#')
+        return *at == '%' || (*at == '/' && at[1] == '/');
+    const size_t capitals = strspn(at + 1, "ADEFILMNRUV/0");
+    return !(capitals && (at[1 + capitals] == '!' || at[1 + capitals] == '?')) &&
+           strncmp(at, "#N/A", 4) != 0;
+}
+
+/* Commas part the fields unless something else does: a semicolon, a bar, or bare white space with
+ * no more than one comma to each field. */
 void scanner_learn_commas(scanner *text) {
     look_ahead(text, SCANNER_WINDOW / 4);
-    bool quoted = false, spaced = false, commas = false, others = false;
+    int32_t commas = 0, gaps = 0;
+    bool quoted = false, spaced = false, others = false;
     char previous = ',';
-    for (const char *at = text->at; *at && !is_line_end(*at) && *at != '#' && !others; at++) {
+    for (const char *at = text->at; *at && !is_line_end(*at); at++) {
         if (!quoted && is_blank(*at)) {
             spaced = true;
             continue;
         }
+        if (!quoted && spaced && starts_comment(at))
+            break;
         if (!quoted) {
-            commas = commas || *at == ',';
-            others = *at == ';' || *at == '|' || (spaced && previous != ',' && *at != ',');
+            commas += *at == ',';
+            gaps += spaced && previous != ',' && *at != ',';
+            others = others || *at == ';' || *at == '|';
         }
         quoted = quoted != (*at == '"');
         previous = *at;
         spaced = false;
     }
-    text->comma_separates = commas && !others;
+    text->comma_separates = !others && commas > (gaps ? gaps + 1 : 0);
 }
 
 static bool is_separator(const scanner *text, char letter) {
@@ -121,13 +135,6 @@ static void take_word(scanner *text) {
     text->word[length] = 0;
 }
 
-/* A spreadsheet's #VALUE! or #DIV/0! is a damaged field and no comment. */
-static bool starts_comment(const char *at) {
-    if (*at == '#')
-        return at[1 + strspn(at + 1, "ADEFILMNRUV/0")] != '!' || at[1] == '!';
-    return *at == '%' || (*at == '/' && at[1] == '/');
-}
-
 static void skip_comment(scanner *text) {
     while (text->at < text->end && !is_line_end(*text->at)) {
         text->at++;
@@ -139,7 +146,7 @@ token scanner_next(scanner *text) {
     const bool line_start = text->line_ended;
     text->line += line_start;
     text->line_ended = false;
-    for (int64_t separators = line_start;;) {
+    for (text->separators = 0;;) {
         look_ahead(text, LONGEST_FIELD);
         const char *at = text->at;
         const int32_t padding = padding_at(at);
@@ -147,7 +154,7 @@ token scanner_next(scanner *text) {
             text->at += padding;
         } else if (is_separator(text, *at)) {
             text->at++;
-            separators++;
+            text->separators++;
         } else if (is_line_end(*at) || at == text->end) {
             text->line_ended = true;
             if (at == text->end)
@@ -155,7 +162,6 @@ token scanner_next(scanner *text) {
             text->at += 1 + (*at == '\r' && at[1] == '\n');
             return TOKEN_LINE_END;
         } else if (take_number(text)) {
-            text->after_gap = separators > 1;
             return TOKEN_NUMBER;
         } else if (starts_comment(at)) {
             skip_comment(text);

@@ -38,8 +38,8 @@ typedef struct scanner {
     /* The latest token. */
     int64_t line; /* from 1 */
     decimal number;
-    char word[40];  /* the start of a word, fit to print */
-    bool after_gap; /* an empty field came before it */
+    char word[40];      /* the start of a word, fit to print */
+    int64_t separators; /* the commas, semicolons and bars that came just before it */
 
     FILE *file;
     enum {

@@ -1,4 +1,5 @@
 /* Reads grids of numbers in text: a bare matrix, or ESRI ASCII, which is one with a header. */
+#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -26,11 +27,13 @@ typedef enum header_key {
 typedef struct line {
     int64_t number; /* in the file */
     int64_t numbers, words;
-    bool gap;        /* a field before a number is empty */
-    bool last;       /* there was no line left to read */
-    header_key key;  /* that it starts with, or KEY_COUNT */
-    char word[40];   /* its first */
-    decimal initial; /* its first number */
+    int64_t garbled;        /* words that start like a number, as (1.5) and 1.5m do */
+    bool gap;               /* a field before a number is empty */
+    bool separated, spaced; /* some numbers are parted by a separator, or by space alone */
+    bool last;              /* there was no line left to read */
+    header_key key;         /* that it starts with, or KEY_COUNT */
+    char word[40];          /* its first */
+    decimal initial;        /* its first number */
 } line;
 
 typedef struct grid_text {
@@ -74,6 +77,7 @@ static line read_line(grid_text *text, float *to, int64_t room) {
     token next;
     while ((next = scanner_next(scan)) < TOKEN_LINE_END) {
         if (next == TOKEN_WORD) {
+            read.garbled += isdigit(scan->word[strspn(scan->word, "(+-.'")]) != 0;
             if (read.words++ == 0) {
                 memcpy(read.word, scan->word, sizeof read.word);
                 read.key = read.numbers ? KEY_COUNT : key_of(scan->word);
@@ -84,8 +88,10 @@ static line read_line(grid_text *text, float *to, int64_t room) {
             read.initial = scan->number;
         if (read.numbers < room)
             to[read.numbers] = decimal_to_float(&scan->number);
+        read.gap |= scan->separators > (read.numbers > 0);
+        read.separated |= scan->separators > 0;
+        read.spaced |= scan->separators == 0 && read.numbers > 0;
         read.numbers++;
-        read.gap |= scan->after_gap;
         text->points += scan->number.mark == '.';
         text->commas += scan->number.mark == ',';
         text->groups += scan->number.grouped;
@@ -105,6 +111,11 @@ static bool check_line(const line *read, shoal_error *error) {
                     "line %" PRId64 " has an empty field; write nan for a void, and save no row "
                     "or column labels",
                     read->number);
+    if (read->separated && read->spaced)
+        return fail(error,
+                    "line %" PRId64
+                    " has a space inside a field; save it with no thousands separators",
+                    read->number);
     return true;
 }
 
@@ -117,6 +128,8 @@ static bool read_preamble(const source *from, grid_text *text, plane *into, line
         text->points = text->commas = text->groups = text->numbers = 0;
         *first = text->has_header ? read_line(text, into->data, (int64_t)plane_cells(into))
                                   : read_line(text, text->first_row, SHOAL_MAX_SIDE);
+        if (first->last && text->title.numbers && !check_line(&text->title, error))
+            return false;
         if (first->last)
             return fail(error, "it has no rows of numbers; is it the right file?");
         if (first->numbers && !first->words)
@@ -217,7 +230,8 @@ static bool read_matrix(const source *from, grid_text *text, line read, plane *i
                         shoal_error *error) {
     const int64_t width = read.numbers, first = read.number;
     const line *title = &text->title;
-    if (title->numbers > title->words && title->numbers + title->words == width)
+    const int64_t fields = title->numbers + title->words;
+    if (fields >= width && 2 * (title->numbers + title->garbled) > fields)
         return check_line(title, error); /* a damaged row, and no title */
     if (!isnan(text->header[KEY_COLUMNS]) || !isnan(text->header[KEY_ROWS]))
         return fail(error, "its header has only one of ncols and nrows; give it both");
