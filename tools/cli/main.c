@@ -6,10 +6,12 @@
 /* Each is defined in the file of its name. */
 extern const command run_command;
 extern const command info_command;
+extern const command render_command;
 
 static const command *const commands[] = {
     &run_command,
     &info_command,
+    &render_command,
     NULL,
 };
 

@@ -1,0 +1,118 @@
+/* Where the camera and the sun stand. */
+#include <string.h>
+
+#include "render/stage.h"
+#include "util/util.h"
+
+static vec direction_of(float azimuth, float elevation) {
+    const float level = cosf(elevation * DEGREE);
+    return (vec){level * cosf(azimuth * DEGREE), level * sinf(azimuth * DEGREE),
+                 sinf(elevation * DEGREE)};
+}
+
+static viewpoint in_scene_units(const stage *set, vec from, vec at, float fov) {
+    viewpoint view = {.fov = fov};
+    for (int32_t axis = X; axis <= Z; axis++) {
+        view.from[axis] = set->centre[axis] + (double)from[axis] * set->dials.scale;
+        view.at[axis] = set->centre[axis] + (double)at[axis] * set->dials.scale;
+    }
+    return view;
+}
+
+/* The first shore that the swell meets on its way through the middle, or else the middle. */
+static vec find_shore(const stage *set) {
+    const vec along = direction_of(set->dials.swell_direction, 0);
+    const float half = 0.5f * lesser(set->size[X] / (fabsf(along[X]) + 1e-6f),
+                                     set->size[Y] / (fabsf(along[Y]) + 1e-6f));
+    for (int32_t i = -200; i < 200; i++) {
+        const vec point = along * (half * (float)i / 200);
+        if (ground_height(&set->land, point) > 0)
+            return point;
+    }
+    return grey(0);
+}
+
+/* A pool is seen whole from a corner, and a coast along its shore from over the sea. */
+static viewpoint auto_view(const stage *set) {
+    const float length = level_length(set->size);
+    if (set->dials.setting == SETTING_POOL) {
+        const vec from =
+            1.02f * length * direction_of(set->size[X] < set->size[Y] ? -16 : -106, 41);
+        return in_scene_units(set, from, from * (vec){0.05f, 0.05f}, DEFAULT_FOV);
+    }
+    /* Surf is worth a close look. A simulation, or a map too coarse for surf, is seen whole. */
+    const bool close = !scene_makes_waves(set->script) && set->land.cell < 8;
+    const vec at = find_shore(set) * (close ? 1 : 0.3f);
+    const float range = close ? lesser(0.4f * length, 230) : 0.6f * length;
+    vec from = at + range * direction_of(set->dials.swell_direction + 240, close ? 14 : 26);
+    from[Z] = greater(from[Z], ground_height(&set->land, from) + 0.15f * range);
+    return in_scene_units(
+        set, from, at - 0.12f * range * direction_of(set->dials.swell_direction, 0), DEFAULT_FOV);
+}
+
+static viewpoint top_view(const stage *set, float aspect) {
+    const float fov = 30, across = 1.04f * greater(set->size[X], set->size[Y] * aspect);
+    const float height = across / (2 * tanf(fov / 2 * DEGREE));
+    return in_scene_units(set, (vec){0, 0, height + greater(ground_height(&set->land, grey(0)), 0)},
+                          grey(0), fov);
+}
+
+bool stage_find_view(const stage *set, const char *name, float aspect, viewpoint *found,
+                     shoal_error *error) {
+    const viewpoint *views = set->dials.views.items;
+    shoal_error known = {{0}};
+    for (int32_t i = 0; i < set->dials.views.count; i++) {
+        if (!name || strcmp(name, views[i].name) == 0) {
+            *found = views[i];
+            return true;
+        }
+        explain(&known, "%s%s, ", known.message, views[i].name);
+    }
+    if (name && strcmp(name, "auto") != 0 && strcmp(name, "top") != 0)
+        return fail(error, "--view is \"%s\"; use %sauto or top", name, known.message);
+    *found = name && strcmp(name, "top") == 0 ? top_view(set, aspect) : auto_view(set);
+    return true;
+}
+
+static void place_sun(stage *set) {
+    look *dials = &set->dials;
+    /* Ahead and to one side, so that the water glitters without glaring. */
+    if (isnan(dials->sun_azimuth))
+        dials->sun_azimuth = atan2f(set->eye.right[Y], set->eye.right[X]) / DEGREE + 90 + 42;
+    set->sun = direction_of(dials->sun_azimuth, dials->sun_elevation);
+    set->sunk_sun =
+        direction_of(dials->sun_azimuth, acosf(level_length(set->sun) / 1.333f) / DEGREE);
+    /* A low sun crosses more air, which takes out blue first. */
+    const float air = 1 / (set->sun[Z] + 0.06f);
+    set->sunlight = 1.75f * (vec){expf(-0.04f * air), expf(-0.085f * air), expf(-0.17f * air)};
+    ground_cast_shadows(&set->land, set->sun);
+}
+
+bool stage_set_view(stage *set, const viewpoint *view, shoal_error *error) {
+    vec from = grey(0), toward = grey(0);
+    for (int32_t axis = X; axis <= Z; axis++) {
+        from[axis] = (float)((view->from[axis] - set->centre[axis]) / set->dials.scale);
+        toward[axis] = (float)((view->at[axis] - view->from[axis]) / set->dials.scale);
+    }
+    const float range = sqrtf(dot(toward, toward));
+    if (!(range > 1e-6f && range < 1e9f && dot(from, from) < 1e18f))
+        return fail(error,
+                    "the camera is at %g,%g,%g and looks at %g,%g,%g; "
+                    "use two different points near the scene",
+                    view->from[X], view->from[Y], view->from[Z], view->at[X], view->at[Y],
+                    view->at[Z]);
+    const float floor = greater(ground_height(&set->land, from), 0);
+    if (from[Z] <= floor)
+        return fail(error, "the camera, at height %g, is under the %s; raise it above %g",
+                    view->from[Z], floor > 0 ? "ground" : "water",
+                    set->centre[Z] + (double)floor * set->dials.scale);
+    const vec forward = toward / range;
+    /* Looking straight down, north is up. */
+    const vec right =
+        level_length(forward) < 1e-5f ? (vec){1} : unit(cross(forward, (vec){0, 0, 1}));
+    const float half_width = tanf(view->fov / 2 * DEGREE);
+    set->eye =
+        (camera){from, forward, right * half_width, cross(right, forward) * half_width, range};
+    place_sun(set);
+    return true;
+}
