@@ -1,5 +1,6 @@
 #include "core/system.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 
 #if defined(_WIN32)
@@ -16,6 +17,10 @@ void *shoal_system_allocate(size_t bytes, size_t alignment, void *user) {
 #else
     /* A sweep down the rows of a large grid touches more small pages than the TLB holds. */
     const size_t huge_page = (size_t)2 << 20;
+    /* Clearing the rest of a last huge page costs less than faulting in its small ones. */
+    const size_t spare = (huge_page - bytes % huge_page) % huge_page;
+    if (spare <= bytes / 5 && bytes <= SIZE_MAX - spare)
+        bytes += spare;
     void *memory;
     if (posix_memalign(&memory, bytes >= huge_page ? huge_page : alignment, bytes) != 0)
         return NULL;
