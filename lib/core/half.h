@@ -37,4 +37,21 @@ static inline uint16_t shoal_float_to_half(float value) {
     return (uint16_t)(half | ((bits >> 16) & 0x8000u));
 }
 
+/* The same in half the work, for sizes under 65520 and only in the default floating-point mode:
+ * adding 2^13 times the value's power of two leaves it rounded to a half's 11 bits. */
+static inline uint16_t shoal_small_float_to_half(float value) {
+    int32_t bits, sum_bits;
+    memcpy(&bits, &value, sizeof bits);
+    const int32_t size_bits = bits & 0x7FFFFFFF, exponent = bits & 0x7F800000;
+    const uint32_t power = (uint32_t)(exponent > 0x38800000 ? exponent : 0x38800000) + (13u << 23);
+    float size, rounder;
+    memcpy(&size, &size_bits, sizeof size);
+    memcpy(&rounder, &power, sizeof rounder);
+    const float sum = size + rounder;
+    memcpy(&sum_bits, &sum, sizeof sum_bits);
+    /* The power has no bits in the low 16, so it need not be taken off the sum. */
+    return (uint16_t)(((uint32_t)sum_bits + (power >> 13) - (126u << 10)) |
+                      ((uint32_t)bits >> 31 << 15));
+}
+
 #endif

@@ -1,5 +1,5 @@
-/* Bilinear sampling of a plane at a bundle of points, with taps clamped to its edges. These are
- * plain loops that compilers vectorise; only sample_kernel.c includes them. */
+/* Bilinear sampling of a plane at a bundle of points, with taps clamped to its edges. Only
+ * sample_kernel.c includes it. */
 #ifndef SHOAL_SURFACE_FILTER_H
 #define SHOAL_SURFACE_FILTER_H
 
@@ -57,79 +57,96 @@ static bool place_points(shoal_lattice lattice, const shoal_bundle *restrict bun
     return true;
 }
 
-/* The four cells round each point, as west and east in turn. */
-typedef struct corners {
-    _Alignas(64) float south[SHOAL_BUNDLE][2], north[SHOAL_BUNDLE][2];
-} corners;
-
-static void fetch_corners(const shoal_view *plane, const axis *x, const axis *y, int32_t count,
-                          corners *restrict taps) {
-    const char *data = plane->data;
-    const ptrdiff_t row = plane->y_stride, cell = plane->x_stride;
-    const ptrdiff_t east = plane->width > 1 ? cell : 0, north = plane->height > 1 ? row : 0;
-    if (east == sizeof(float)) {
-        for (int32_t i = 0; i < count; i++) {
-            const char *first = data + y->cell[i] * row + x->cell[i] * east;
-            memcpy(taps->south[i], first, sizeof taps->south[i]);
-            memcpy(taps->north[i], first + north, sizeof taps->north[i]);
-        }
-        return;
-    }
-    for (int32_t i = 0; i < count; i++) {
-        const char *first = data + y->cell[i] * row + x->cell[i] * cell;
-        for (int32_t side = 0; side < 2; side++) {
-            memcpy(&taps->south[i][side], first + side * east, sizeof(float));
-            memcpy(&taps->north[i][side], first + side * east + north, sizeof(float));
-        }
-    }
+SHOAL_FN shoal_real lerp(shoal_real from, shoal_real to, shoal_real part) {
+    return from + part * (to - from);
 }
 
-static void blend_corners(const corners *taps, const axis *x, const axis *y, int32_t count,
+typedef struct pair {
+    shoal_real west, east;
+} pair;
+
+/* Two floats side by side at each lane's offset. One load for both, then a shuffle, beats a gather
+ * instruction. Shuffles work within each four lanes, which sets the order of the loads. */
+SHOAL_FN pair load_pairs(const float *plane, const int32_t *offsets) {
+#if SHOAL_LANES == 1
+    return (pair){plane[*offsets], plane[*offsets + 1]};
+#else
+    typedef double doubles __attribute__((vector_size(sizeof(shoal_real))));
+    doubles halves[2] = {{0}, {0}};
+#pragma GCC unroll 16
+    for (int32_t lane = 0; lane < SHOAL_LANES; lane++) {
+        double both;
+        memcpy(&both, plane + offsets[lane], sizeof both);
+        halves[lane / 2 % 2][lane / 4 * 2 + lane % 2] = both;
+    }
+    const simd_floats low = (simd_floats)halves[0], high = (simd_floats)halves[1];
+    return (pair){(shoal_real)SIMD(shuffle_ps)(low, high, 0x88),
+                  (shoal_real)SIMD(shuffle_ps)(low, high, 0xDD)};
+#endif
+}
+
+/* A plane one cell wide has no pairs to load. */
+static void sample_column(const shoal_view *plane, const axis *y, int32_t count,
                           float *restrict values) {
+    const ptrdiff_t stride = plane->y_stride / (ptrdiff_t)sizeof(float);
     for (int32_t i = 0; i < count; i++) {
-        const float south =
-            taps->south[i][0] + x->part[i] * (taps->south[i][1] - taps->south[i][0]);
-        const float north =
-            taps->north[i][0] + x->part[i] * (taps->north[i][1] - taps->north[i][0]);
-        values[i] = south + y->part[i] * (north - south);
+        const float *south = (const float *)plane->data + y->cell[i] * stride;
+        values[i] = *south + y->part[i] * (south[plane->height > 1 ? stride : 0] - *south);
     }
 }
 
+/* The plane is float32 with packed cells, as all of the library's own are. */
 static void sample_plane(const shoal_view *plane, const axis *x, const axis *y, int32_t count,
                          float *restrict values) {
-    corners taps;
-    fetch_corners(plane, x, y, count, &taps);
-    blend_corners(&taps, x, y, count, values);
+    if (plane->width == 1) {
+        sample_column(plane, y, count, values);
+        return;
+    }
+    const int32_t stride = (int32_t)(plane->y_stride / (ptrdiff_t)sizeof(float));
+    const float *data = plane->data, *above = plane->height > 1 ? data + stride : data;
+    int32_t offsets[SHOAL_BUNDLE];
+    for (int32_t i = 0; i < count; i++)
+        offsets[i] = y->cell[i] * stride + x->cell[i];
+    for (int32_t i = 0; i < count; i += SHOAL_LANES) {
+        const pair south = load_pairs(data, offsets + i), north = load_pairs(above, offsets + i);
+        const shoal_real part = shoal_load(x->part + i);
+        shoal_store(values + i, lerp(lerp(south.west, south.east, part),
+                                     lerp(north.west, north.east, part), shoal_load(y->part + i)));
+    }
 }
 
-/* Whether any point's cells are solid or, in the ocean model, next to one that is. It may say so
- * when none is. */
-static bool near_solids(const shoal_sim *sim, const placement *at, int32_t count) {
+/* A bit for each point whose cells may be solid or, in the ocean model, next to one that is. */
+static uint64_t near_solids(const shoal_sim *sim, const placement *at, int32_t count) {
     const int32_t east = sim->def.width > 1, north = sim->def.height > 1 ? sim->row_groups : 0;
-    uint32_t kinds = 0;
+    const uint32_t clear = 1u << SHOAL_KIND_DEEP | 1u << SHOAL_KIND_SURF;
+    uint64_t points = 0;
     for (int32_t i = 0; i < count; i++) {
         const shoal_group *row = shoal_row_groups(sim, at->y.cell[i]);
         const shoal_group *left = row + (uint32_t)at->x.cell[i] / SHOAL_GROUP;
         const shoal_group *right = row + (uint32_t)(at->x.cell[i] + east) / SHOAL_GROUP;
-        kinds |=
-            1u << left->kind | 1u << right->kind | 1u << left[north].kind | 1u << right[north].kind;
+        const uint32_t open = clear >> left->kind & clear >> right->kind &
+                              clear >> left[north].kind & clear >> right[north].kind;
+        points |= (uint64_t)(~open & 1) << i;
     }
-    return kinds & ~(1u << SHOAL_KIND_DEEP | 1u << SHOAL_KIND_SURF);
+    return points;
 }
 
-/* 1 on solid cells and 0 on water, filtered like a plane. */
-static void sample_solids(const shoal_sim *sim, const axis *x, const axis *y, int32_t count,
-                          float *restrict shares) {
-    const int32_t east = sim->def.width > 1, north = sim->def.height > 1;
-    corners taps;
-    for (int32_t i = 0; i < count; i++) {
-        for (int32_t side = 0; side < 2; side++) {
-            const int32_t column = x->cell[i] + side * east;
-            taps.south[i][side] = shoal_is_solid(sim, column, y->cell[i]);
-            taps.north[i][side] = shoal_is_solid(sim, column, y->cell[i] + north);
-        }
+static inline float solid_along(const shoal_sim *sim, int32_t x, float part, int32_t y) {
+    const bool west = shoal_is_solid(sim, x, y);
+    const bool east = shoal_is_solid(sim, x + (sim->def.width > 1), y);
+    return west == east ? (float)west : west ? 1 - part : part;
+}
+
+/* 1 on solid cells and 0 on water, filtered like a plane, at the given points; 0 at the rest. */
+static void sample_solids(const shoal_sim *sim, const axis *x, const axis *y, uint64_t points,
+                          shoal_column shares) {
+    memset(shares, 0, sizeof(shoal_column));
+    for (; points; points &= points - 1) {
+        const int32_t i = __builtin_ctzll(points), row = y->cell[i];
+        const float south = solid_along(sim, x->cell[i], x->part[i], row);
+        const float north = solid_along(sim, x->cell[i], x->part[i], row + (sim->def.height > 1));
+        shares[i] = south + y->part[i] * (north - south);
     }
-    blend_corners(&taps, x, y, count, shares);
 }
 
 #endif

@@ -81,13 +81,16 @@ static void read_coast(const shoal_world *world, const shoal_bundle *bundle, wor
 /* The ocean model's walls reflect, so the zeros in its solid cells are not heights. The water's own
  * are stretched over them; `solid` is their share of each point. */
 static void ignore_walls(const float *solid, int32_t count, float *restrict heights) {
-    for (int32_t i = 0; i < count; i++)
-        heights[i] = solid[i] < 1 ? heights[i] / (1 - solid[i]) : 0;
+    for (int32_t i = 0; i < count; i += SHOAL_LANES) {
+        const shoal_real wet = 1.0f - shoal_load(solid + i);
+        shoal_store(heights + i, shoal_select(shoal_less(shoal_splat(0.0f), wet),
+                                              shoal_load(heights + i) / wet, shoal_splat(0.0f)));
+    }
 }
 
 /* The height one cell away, along x or y. A wall there mirrors the height at the point. */
 static void read_neighbour(const shoal_world *world, const placement *at, shoal_side side,
-                           bool walls, const workspace *work, float *restrict heights) {
+                           uint64_t walls, const workspace *work, float *restrict heights) {
     const int32_t count = work->count;
     const bool across = side == SHOAL_WEST || side == SHOAL_EAST;
     axis moved;
@@ -98,15 +101,15 @@ static void read_neighbour(const shoal_world *world, const placement *at, shoal_
     if (!walls)
         return;
     shoal_column solid;
-    sample_solids(world->sim, x, y, count, solid);
+    sample_solids(world->sim, x, y, walls, solid);
     for (int32_t i = 0; i < count; i++)
         heights[i] += solid[i] * work->ripple[i];
 }
 
-/* The slope is the four-neighbour difference, filtered, so that it is continuous. walls is the
- * solid share of each point, or NULL where solids are plain zeros. */
-static void read_ripples(const shoal_world *world, const placement *at, const float *walls,
-                         workspace *work) {
+/* The slope is the four-neighbour difference, filtered, so that it is continuous. walls has a bit
+ * for each point that may be near one. */
+static void read_ripples(const shoal_world *world, const placement *at, uint64_t walls,
+                         const float *solid, workspace *work) {
     const int32_t count = work->count;
     shoal_column around[4], before;
     sample_plane(&world->heights, &at->x, &at->y, count, work->ripple);
@@ -114,11 +117,11 @@ static void read_ripples(const shoal_world *world, const placement *at, const fl
     if (world->foam.data)
         sample_plane(&world->foam, &at->x, &at->y, count, work->ripple_foam);
     if (walls) {
-        ignore_walls(walls, count, work->ripple);
-        ignore_walls(walls, count, before);
+        ignore_walls(solid, count, work->ripple);
+        ignore_walls(solid, count, before);
     }
     for (int32_t side = 0; side < 4; side++)
-        read_neighbour(world, at, (shoal_side)side, walls != NULL, work, around[side]);
+        read_neighbour(world, at, (shoal_side)side, walls, work, around[side]);
     const float per_span = 0.5f / world->cell_size;
     for (int32_t i = 0; i < count; i++) {
         work->ripple_x[i] = (around[SHOAL_EAST][i] - around[SHOAL_WEST][i]) * per_span;
@@ -151,11 +154,11 @@ static void read_sim_depth(const shoal_world *world, const placement *at, worksp
 
 /* An obstacle's outline is where the filtered mask is a half, so its line is at most half a cell
  * wide. Solid cells by a coast's shoreline are the beach, which has swash instead. */
-static void mark_solids(const shoal_world *world, const placement *at, const float *share,
-                        workspace *work) {
-    const int32_t count = work->count;
+static void mark_solids(const shoal_world *world, const placement *at, uint64_t points,
+                        const float *share, workspace *work) {
     const float span = fmaxf(world->cell_size, 2 * world->contact_width);
-    for (int32_t i = 0; i < count; i++) {
+    for (; points; points &= points - 1) {
+        const int32_t i = __builtin_ctzll(points);
         if (share[i] == 0 || at->inside[i] == 0)
             continue;
         if (shoal_is_solid(world->sim, at->x.cell[i] + (at->x.part[i] >= 0.5f),
@@ -182,13 +185,13 @@ static void read_sim(const shoal_world *world, const shoal_bundle *bundle, works
     if (!hit)
         return;
     shoal_column solid;
-    const bool solids = near_solids(world->sim, &at, work->count);
+    const uint64_t solids = near_solids(world->sim, &at, work->count);
     if (solids) {
-        sample_solids(world->sim, &at.x, &at.y, work->count, solid);
-        mark_solids(world, &at, solid, work);
+        sample_solids(world->sim, &at.x, &at.y, solids, solid);
+        mark_solids(world, &at, solids, solid, work);
     }
     const bool reflects = world->sim->def.model == SHOAL_MODEL_OCEAN;
-    read_ripples(world, &at, solids && reflects ? solid : NULL, work);
+    read_ripples(world, &at, reflects ? solids : 0, solid, work);
     read_sim_depth(world, &at, work);
 }
 

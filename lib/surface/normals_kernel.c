@@ -2,6 +2,7 @@
  * ones that a step reads, so a wrapped pool's map tiles. */
 #include "surface/kernels.h"
 
+#include "core/half.h"
 #include "sim/state.h"
 
 /* Where the maps of one run of cells go. */
@@ -63,6 +64,61 @@ static bool is_packed(const shoal_buffer *map) {
            ((uintptr_t)map->data | (uintptr_t)map->y_stride) % sizeof(float) == 0;
 }
 
+/* Whether the maps are the channels of one RGBA texture, in order. */
+static bool is_rgba(const shoal_buffer *maps) {
+    const ptrdiff_t bytes = maps->format == SHOAL_FLOAT16 ? sizeof(uint16_t) : sizeof(float);
+    for (int32_t i = 0; i < SHOAL_MAP_COUNT; i++)
+        if ((uintptr_t)maps[i].data != (uintptr_t)maps->data + (uintptr_t)(i * bytes) ||
+            maps[i].format != maps->format || maps[i].x_stride != SHOAL_MAP_COUNT * bytes ||
+            maps[i].y_stride != maps->y_stride)
+            return false;
+    return maps->data != NULL;
+}
+
+static char *cell_of(const shoal_buffer *map, int32_t x, int32_t y) {
+    return (char *)map->data + y * map->y_stride + x * map->x_stride;
+}
+
+/* These loops are here, and not left to shoal_buffer_write, to be vectorised for this CPU. */
+static void halve(const float *from, int32_t count, uint16_t *restrict to) {
+    for (int32_t i = 0; i < count; i++)
+        to[i] = shoal_small_float_to_half(from[i]);
+}
+
+static void write_rgba(const shoal_buffer *first, int32_t x, int32_t y, int32_t count,
+                       float (*from)[SHOAL_RUN]) {
+    char *restrict to = cell_of(first, x, y);
+    if (first->format == SHOAL_FLOAT32) {
+        for (ptrdiff_t i = 0; i < count; i++)
+            for (ptrdiff_t map = 0; map < SHOAL_MAP_COUNT; map++)
+                memcpy(to + 4 * (SHOAL_MAP_COUNT * i + map), &from[map][i], 4);
+        return;
+    }
+    uint16_t halves[SHOAL_MAP_COUNT][SHOAL_RUN];
+    for (int32_t map = 0; map < SHOAL_MAP_COUNT; map++)
+        halve(from[map], count, halves[map]);
+    for (ptrdiff_t i = 0; i < count; i++)
+        for (ptrdiff_t map = 0; map < SHOAL_MAP_COUNT; map++)
+            memcpy(to + 2 * (SHOAL_MAP_COUNT * i + map), &halves[map][i], 2);
+}
+
+static void write_map(const shoal_buffer *map, int32_t x, int32_t y, int32_t count,
+                      const float *from) {
+    if (map->format == SHOAL_FLOAT32) {
+        shoal_buffer_write(*map, x, y, count, from);
+        return;
+    }
+    uint16_t halves[SHOAL_RUN];
+    halve(from, count, halves);
+    char *to = cell_of(map, x, y);
+    const ptrdiff_t stride = map->x_stride;
+    if (stride == sizeof *halves)
+        memcpy(to, halves, (size_t)count * sizeof *halves);
+    else
+        for (int32_t i = 0; i < count; i++)
+            memcpy(to + i * stride, &halves[i], sizeof *halves);
+}
+
 static void map_piece(const shoal_normals_job *job, scales by, int32_t x, int32_t y,
                       int32_t count) {
     const shoal_sim *sim = job->sim;
@@ -75,7 +131,7 @@ static void map_piece(const shoal_normals_job *job, scales by, int32_t x, int32_
     for (int32_t i = 0; i < SHOAL_MAP_COUNT; i++) {
         const shoal_buffer *map = &job->maps[i];
         const bool direct = is_packed(map) && count >= SHOAL_LANES;
-        to.maps[i] = direct ? (float *)((char *)map->data + y * map->y_stride) + x : spare[i];
+        to.maps[i] = direct ? (float *)cell_of(map, x, y) : spare[i];
     }
     if (count < SHOAL_LANES)
         map_stub(from, by, count, to);
@@ -83,9 +139,13 @@ static void map_piece(const shoal_normals_job *job, scales by, int32_t x, int32_
         map_run(from, by, count, true, to);
     else
         map_run(from, by, count, false, to);
+    if (is_rgba(job->maps)) {
+        write_rgba(job->maps, x, y, count, spare);
+        return;
+    }
     for (int32_t i = 0; i < SHOAL_MAP_COUNT; i++)
         if (job->maps[i].data && to.maps[i] == spare[i])
-            shoal_buffer_write(job->maps[i], x, y, count, spare[i]);
+            write_map(&job->maps[i], x, y, count, spare[i]);
 }
 
 static void map_rows(const shoal_normals_job *job, int32_t first, int32_t end) {

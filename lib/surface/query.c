@@ -2,6 +2,7 @@
  * shared out to the kernels. */
 #include "surface/surface.h"
 
+#include "core/error.h"
 #include "core/isa.h"
 #include "core/view.h"
 
@@ -40,9 +41,9 @@ static void gather_sim(const shoal_sim *sim, const shoal_sim_info *info, shoal_w
     world->per_substep = (float)(info->substeps / info->dt);
 }
 
-static SHOAL_NOINLINE shoal_status gather_world(const shoal_surface *surface, double time,
-                                                shoal_world *world, shoal_error *error) {
-    SHOAL_TRY(shoal_surface_check(surface, error));
+static shoal_status gather_world(const shoal_surface *surface, double time, shoal_world *world,
+                                 shoal_error *error) {
+    SHOAL_REQUIRE(surface);
     SHOAL_TRY(shoal_check_range("time", time, -LATEST, LATEST, error));
     const shoal_surface_def *def = &surface->def;
     world->origin_x = def->origin_x;
@@ -65,14 +66,6 @@ static SHOAL_NOINLINE shoal_status gather_world(const shoal_surface *surface, do
     world->sea = calm ? surface->calm : surface->sea;
     shoal_sea_advance(&world->sea, time);
     return SHOAL_OK;
-}
-
-static shoal_status enter_world(const shoal_surface *surface, double time, shoal_world *world,
-                                shoal_error *error) {
-    const shoal_float_mode mode = shoal_float_mode_enter();
-    const shoal_status status = gather_world(surface, time, world, error);
-    shoal_float_mode_leave(mode);
-    return status;
 }
 
 /* Surf costs more than open sea, so there are several tasks for each thread. */
@@ -130,16 +123,17 @@ static void sample_batch(int32_t index, void *given) {
     }
 }
 
-static shoal_status run_batch(const shoal_surface *surface, double time, bool at_rest,
-                              const shoal_point *points, int32_t count, shoal_sample *samples,
-                              shoal_error *error) {
+static SHOAL_NOINLINE shoal_status run_batch(const shoal_surface *surface, double time,
+                                             bool at_rest, const shoal_point *points, int32_t count,
+                                             shoal_sample *samples, shoal_error *error) {
     if (count < 0)
         return shoal_fail(error, SHOAL_BAD_ARGUMENT, "count is %d; give 0 or more points", count);
-    if (count && (!points || !samples))
-        return shoal_fail(error, SHOAL_BAD_ARGUMENT, "%s is NULL; give an array of %d",
-                          points ? "samples" : "points", count);
+    if (count) {
+        SHOAL_REQUIRE(points);
+        SHOAL_REQUIRE(samples);
+    }
     batch job;
-    SHOAL_TRY(enter_world(surface, time, &job.world, error));
+    SHOAL_TRY(gather_world(surface, time, &job.world, error));
     job.world.at_rest = at_rest;
     job.sampler = shoal_sampler_for(surface->host.isa);
     job.points = points;
@@ -153,13 +147,13 @@ static shoal_status run_batch(const shoal_surface *surface, double time, bool at
 shoal_status shoal_surface_query(const shoal_surface *surface, double time,
                                  const shoal_point *points, int32_t count, shoal_sample *samples,
                                  shoal_error *error) {
-    return run_batch(surface, time, false, points, count, samples, error);
+    SHOAL_RETURN_IN_DEFAULT_MODE(run_batch(surface, time, false, points, count, samples, error));
 }
 
 shoal_status shoal_surface_displace(const shoal_surface *surface, double time,
                                     const shoal_point *points, int32_t count, shoal_sample *samples,
                                     shoal_error *error) {
-    return run_batch(surface, time, true, points, count, samples, error);
+    SHOAL_RETURN_IN_DEFAULT_MODE(run_batch(surface, time, true, points, count, samples, error));
 }
 
 /* ---- Grids ---- */
@@ -212,8 +206,7 @@ static void sample_rows(int32_t index, void *given) {
 }
 
 static shoal_status check_grid(const shoal_surface_grid *grid, shoal_error *error) {
-    if (!grid)
-        return shoal_fail(error, SHOAL_BAD_ARGUMENT, "the grid is NULL; pass one");
+    SHOAL_REQUIRE(grid);
     const double most = SHOAL_FURTHEST;
     SHOAL_TRY(shoal_check_range("the grid's x", grid->x, -most, most, error));
     SHOAL_TRY(shoal_check_range("the grid's y", grid->y, -most, most, error));
@@ -221,8 +214,8 @@ static shoal_status check_grid(const shoal_surface_grid *grid, shoal_error *erro
     return shoal_check_range("step_y", grid->step_y, -most, most, error);
 }
 
-shoal_status shoal_surface_export(const shoal_surface *surface, double time,
-                                  const shoal_surface_grid *grid, shoal_error *error) {
+static SHOAL_NOINLINE shoal_status run_sheet(const shoal_surface *surface, double time,
+                                             const shoal_surface_grid *grid, shoal_error *error) {
     static const char *const names[SHOAL_CHANNEL_COUNT] = {"normal[0]",       "normal[1]",
                                                            "normal[2]",       "displacement[0]",
                                                            "displacement[1]", "displacement[2]",
@@ -237,13 +230,18 @@ shoal_status shoal_surface_export(const shoal_surface *surface, double time,
                             grid->velocity[0], grid->velocity[1], grid->velocity[2], grid->foam,
                             grid->depth, grid->distance, grid->breaking, grid->flags}};
     SHOAL_TRY(check_planes(job.planes, names, SHOAL_CHANNEL_COUNT, &job.width, &job.height, error));
-    SHOAL_TRY(enter_world(surface, time, &job.world, error));
+    SHOAL_TRY(gather_world(surface, time, &job.world, error));
     job.world.at_rest = grid->at_rest;
     job.sampler = shoal_sampler_for(surface->host.isa);
     job.tasks =
         shoal_lesser(job.height, count_tasks(&surface->host, (int64_t)job.width * job.height));
     shoal_parallel_for(&surface->host, sample_rows, job.tasks, &job);
     return SHOAL_OK;
+}
+
+shoal_status shoal_surface_export(const shoal_surface *surface, double time,
+                                  const shoal_surface_grid *grid, shoal_error *error) {
+    SHOAL_RETURN_IN_DEFAULT_MODE(run_sheet(surface, time, grid, error));
 }
 
 /* ---- Normal maps ---- */
@@ -263,13 +261,12 @@ static void map_rows(int32_t index, void *given) {
 shoal_status shoal_surface_normals(const shoal_surface *surface, int32_t x, int32_t y,
                                    const shoal_normal_maps *maps, shoal_error *error) {
     static const char *const names[] = {"normal[0]", "normal[1]", "normal[2]", "mask"};
-    SHOAL_TRY(shoal_surface_check(surface, error));
+    SHOAL_REQUIRE(surface);
     if (!surface->def.sim)
         return shoal_fail(error, SHOAL_BAD_ARGUMENT,
                           "the surface has no simulation; for the swell's normals, use "
                           "shoal_surface_export");
-    if (!maps)
-        return shoal_fail(error, SHOAL_BAD_ARGUMENT, "maps is NULL; pass the planes to write");
+    SHOAL_REQUIRE(maps);
     shoal_sim_info info;
     shoal_sim_get_info(surface->def.sim, &info, sizeof info);
     mapping work = {.job = {.sim = surface->def.sim,
@@ -294,32 +291,31 @@ shoal_status shoal_surface_normals(const shoal_surface *surface, int32_t x, int3
 
 /* ---- Uniforms ---- */
 
-static SHOAL_NOINLINE void anchor_uniforms(const shoal_world *world, const shoal_point *near_point,
-                                           shoal_wave_uniforms *uniforms, shoal_point *anchor) {
-    const double x = shoal_anchor_of(near_point->x - world->origin_x);
-    const double y = shoal_anchor_of(near_point->y - world->origin_y);
-    const shoal_wave_clock *clocks = world->sea.clocks;
-    *uniforms = world->sea.uniforms;
+static SHOAL_NOINLINE shoal_status fill_uniforms(const shoal_surface *surface, double time,
+                                                 shoal_point near_point,
+                                                 shoal_wave_uniforms *uniforms, shoal_point *anchor,
+                                                 shoal_error *error) {
+    SHOAL_REQUIRE(uniforms);
+    SHOAL_REQUIRE(anchor);
+    const double most = SHOAL_FURTHEST;
+    SHOAL_TRY(shoal_check_range("the point's x", near_point.x, -most, most, error));
+    SHOAL_TRY(shoal_check_range("the point's y", near_point.y, -most, most, error));
+    shoal_world world;
+    SHOAL_TRY(gather_world(surface, time, &world, error));
+    const double x = shoal_anchor_of(near_point.x - world.origin_x);
+    const double y = shoal_anchor_of(near_point.y - world.origin_y);
+    const shoal_wave_clock *clocks = world.sea.clocks;
+    *uniforms = world.sea.uniforms;
     for (int32_t i = 0; i < uniforms->swell_count; i++)
         uniforms->swell[i].phase = shoal_phase_at(clocks[i], x, y);
     for (int32_t i = 0; i < SHOAL_WOBBLES; i++)
         uniforms->wobbles[i].phase = shoal_phase_at(clocks[SHOAL_SWELL_WAVES + i], x, y);
-    *anchor = (shoal_point){world->origin_x + x, world->origin_y + y};
+    *anchor = (shoal_point){world.origin_x + x, world.origin_y + y};
+    return SHOAL_OK;
 }
 
 shoal_status shoal_surface_uniforms(const shoal_surface *surface, double time,
                                     shoal_point near_point, struct shoal_wave_uniforms *uniforms,
                                     shoal_point *anchor, shoal_error *error) {
-    if (!uniforms || !anchor)
-        return shoal_fail(error, SHOAL_BAD_ARGUMENT, "%s is NULL; say where to put it",
-                          uniforms ? "anchor" : "uniforms");
-    const double most = SHOAL_FURTHEST;
-    SHOAL_TRY(shoal_check_range("the point's x", near_point.x, -most, most, error));
-    SHOAL_TRY(shoal_check_range("the point's y", near_point.y, -most, most, error));
-    shoal_world world;
-    SHOAL_TRY(enter_world(surface, time, &world, error));
-    const shoal_float_mode mode = shoal_float_mode_enter();
-    anchor_uniforms(&world, &near_point, uniforms, anchor);
-    shoal_float_mode_leave(mode);
-    return SHOAL_OK;
+    SHOAL_RETURN_IN_DEFAULT_MODE(fill_uniforms(surface, time, near_point, uniforms, anchor, error));
 }

@@ -96,7 +96,7 @@ static shoal_piercer piercer_of(shoal_contact shape, float foam_width) {
                            (float)(fmax(shape.from_y, shape.to_y) + reach)};
 }
 
-static SHOAL_NOINLINE void box_contacts(shoal_surface *surface) {
+static void box_contacts(shoal_surface *surface) {
     for (int32_t i = 0; i < surface->contact_count; i++)
         surface->contacts[i] = piercer_of(surface->contacts[i].shape, surface->def.contact_width);
 }
@@ -117,17 +117,13 @@ static SHOAL_NOINLINE shoal_status apply_def(shoal_surface *surface, const shoal
 
 shoal_status shoal_surface_set(shoal_surface *surface, const shoal_surface_def *def,
                                shoal_error *error) {
-    SHOAL_TRY(shoal_surface_check(surface, error));
-    const shoal_float_mode mode = shoal_float_mode_enter();
-    const shoal_status status = apply_def(surface, def, error);
-    shoal_float_mode_leave(mode);
-    return status;
+    SHOAL_REQUIRE(surface);
+    SHOAL_RETURN_IN_DEFAULT_MODE(apply_def(surface, def, error));
 }
 
 shoal_status shoal_surface_create(const shoal_surface_def *def, const shoal_host *given_host,
                                   shoal_surface **surface, shoal_error *error) {
-    if (!surface)
-        return shoal_fail(error, SHOAL_BAD_ARGUMENT, "surface is NULL; say where to put it");
+    SHOAL_REQUIRE(surface);
     *surface = NULL;
     shoal_host host;
     SHOAL_TRY(shoal_host_resolve(given_host, &host, error));
@@ -151,21 +147,25 @@ void shoal_surface_destroy(shoal_surface *surface) {
     shoal_release(&host, surface);
 }
 
-shoal_status shoal_surface_set_contacts(shoal_surface *surface, const shoal_contact *contacts,
-                                        int32_t count, shoal_error *error) {
-    SHOAL_TRY(shoal_surface_check(surface, error));
+static SHOAL_NOINLINE shoal_status apply_contacts(shoal_surface *surface,
+                                                  const shoal_contact *contacts, int32_t count,
+                                                  shoal_error *error) {
     SHOAL_TRY(shoal_check_range("the count of contacts", count, 0, SHOAL_MAX_CONTACTS, error));
-    if (count && !contacts)
-        return shoal_fail(error, SHOAL_BAD_ARGUMENT, "contacts is NULL; give %d of them", count);
+    if (count)
+        SHOAL_REQUIRE(contacts);
     for (int32_t i = 0; i < count; i++)
-        if (isless(contacts[i].radius, 0))
+        if (contacts[i].radius < 0)
             return shoal_fail(error, SHOAL_BAD_ARGUMENT, "contacts[%d].radius is %g; use 0 or more",
                               i, (double)contacts[i].radius);
     for (int32_t i = 0; i < count; i++)
         surface->contacts[i].shape = contacts[i];
     surface->contact_count = count;
-    const shoal_float_mode mode = shoal_float_mode_enter();
     box_contacts(surface);
-    shoal_float_mode_leave(mode);
     return SHOAL_OK;
+}
+
+shoal_status shoal_surface_set_contacts(shoal_surface *surface, const shoal_contact *contacts,
+                                        int32_t count, shoal_error *error) {
+    SHOAL_REQUIRE(surface);
+    SHOAL_RETURN_IN_DEFAULT_MODE(apply_contacts(surface, contacts, count, error));
 }

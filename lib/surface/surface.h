@@ -2,7 +2,6 @@
 #ifndef SHOAL_SURFACE_SURFACE_H
 #define SHOAL_SURFACE_SURFACE_H
 
-#include "core/error.h"
 #include "surface/kernels.h"
 
 /* Metres. Past this a double no longer places a point to 0.1 mm. */
@@ -18,12 +17,5 @@ struct shoal_surface {
     int32_t contact_count;
     shoal_piercer contacts[SHOAL_MAX_CONTACTS];
 };
-
-static inline shoal_status shoal_surface_check(const shoal_surface *surface, shoal_error *error) {
-    if (!surface)
-        return shoal_fail(error, SHOAL_BAD_ARGUMENT,
-                          "the surface is NULL; make one with shoal_surface_create");
-    return SHOAL_OK;
-}
 
 #endif
