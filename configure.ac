@@ -53,5 +53,12 @@ AS_IF([test "$enable_tools" = yes], [
 PKG_CHECK_MODULES([CHECK], [check], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
+# The shaders are tested wherever there is something to run them with.
+PKG_CHECK_MODULES([VULKAN], [vulkan], [AC_CHECK_PROGS([GLSLANG], [glslangValidator glslang])], [:])
+AM_CONDITIONAL([HAVE_VULKAN], [test -n "$GLSLANG" && test "$cross_compiling" = no])
+AC_ARG_VAR([PYTHON], [a Python with numpy and wgpu, to test the WGSL shaders])
+AC_CHECK_PROGS([PYTHON], [python3], [false])
+AM_CONDITIONAL([HAVE_WGPU], [$PYTHON -c 'import numpy, wgpu' 2>/dev/null])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

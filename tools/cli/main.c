@@ -7,11 +7,13 @@
 extern const command run_command;
 extern const command info_command;
 extern const command render_command;
+extern const command pack_command;
 
 static const command *const commands[] = {
     &run_command,
     &info_command,
     &render_command,
+    &pack_command,
     NULL,
 };
 

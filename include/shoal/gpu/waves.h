@@ -105,7 +105,7 @@ SHOAL_FN shoal_real shoal_ease(shoal_real x) {
 /* What is left after the nearest whole number of turns: -0.5 to 0.5. */
 SHOAL_FN shoal_real shoal_part_turn(shoal_real turns) {
     SHOAL_LET shifted = turns + SHOAL_ROUNDER;
-    SHOAL_LET whole = shifted - SHOAL_ROUNDER;
+    SHOAL_LET whole = shoal_rounded(shifted);
     SHOAL_LET rest = turns - whole;
     return rest;
 }
