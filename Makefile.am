@@ -14,6 +14,7 @@ noinst_LTLIBRARIES =
 
 include include/local.am
 include lib/local.am
+include tools/package/local.am
 include tools/shaders/local.am
 if TOOLS
 include tools/local.am

@@ -24,7 +24,10 @@ AM_CONDITIONAL([NEON], [test "$host_cpu" = aarch64 || test "$host_cpu" = arm64])
 AM_CONDITIONAL([WASM], [test "$host_cpu" = wasm32])
 
 # libgomp's idle workers crash if it is unloaded under them, so keep the library loaded.
-AS_CASE([$host_os], [linux*], [AC_SUBST([STAY_LOADED], [-Wl,-z,nodelete])])
+# On Windows the name has no number, so that one DllImport serves every platform.
+AS_CASE([$host_os], [linux*], [PLATFORM_LDFLAGS=-Wl,-z,nodelete],
+                    [mingw*], [PLATFORM_LDFLAGS=-avoid-version])
+AC_SUBST([PLATFORM_LDFLAGS])
 
 # SHOAL_FILE_LIBRARY(name, a check that sets found=yes): an optional library for one file format.
 AC_DEFUN([SHOAL_FILE_LIBRARY], [
@@ -59,6 +62,10 @@ AM_CONDITIONAL([HAVE_VULKAN], [test -n "$GLSLANG" && test "$cross_compiling" = n
 AC_ARG_VAR([PYTHON], [a Python with numpy and wgpu, to test the WGSL shaders])
 AC_CHECK_PROGS([PYTHON], [python3], [false])
 AM_CONDITIONAL([HAVE_WGPU], [$PYTHON -c 'import numpy, wgpu' 2>/dev/null])
+
+# Last, since configure's own probes raise warnings.
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AS_IF([test "$enable_werror" = yes], [CFLAGS="$CFLAGS -Werror"])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
