@@ -241,6 +241,10 @@ static bool render_scene(const arguments *given, const request *asked, scene *sc
     json_object_set_new(report, "time", json_real(set.dials.time));
     const bool ok = (asked->field || aim(given, asked, &set, report, error)) &&
                     write_frames(*asked, &set, json_object_get(report, "files"), error);
+    if (ok && set.ripples && !asked->field) {
+        json_object_set_new(report, "ripple_height", json_real(set.ripple_height));
+        json_object_set_new(report, "ripple_normal", json_real(set.ripple_normal));
+    }
     stage_free(&set);
     return ok;
 }

@@ -32,18 +32,30 @@ static vec find_shore(const stage *set) {
     return grey(0);
 }
 
+/* How far back from a point a camera must stand to see the scene's four corners. */
+static float range_to_fit(const stage *set, vec at, vec back, float aspect) {
+    const vec right = unit(cross((vec){0, 0, 1}, back)), up = cross(back, right);
+    float range = 0;
+    for (int32_t i = 0; i < 4; i++) {
+        const vec corner = set->size * (vec){i & 1 ? 0.54f : -0.54f, i & 2 ? 0.54f : -0.54f} - at;
+        const float aside = greater(fabsf(dot(corner, right)), aspect * fabsf(dot(corner, up)));
+        range = greater(range, dot(corner, back) + aside / tanf(DEFAULT_FOV * DEGREE / 2));
+    }
+    return range;
+}
+
 /* A pool is seen whole from a corner, and a coast along its shore from over the sea. */
-static viewpoint auto_view(const stage *set) {
+static viewpoint auto_view(const stage *set, float aspect) {
     const float length = level_length(set->size);
     if (set->dials.setting == SETTING_POOL) {
-        const vec from =
-            1.02f * length * direction_of(set->size[X] < set->size[Y] ? -16 : -106, 41);
-        return in_scene_units(set, from, from * (vec){0.05f, 0.05f}, DEFAULT_FOV);
+        const vec back = direction_of(set->size[X] < set->size[Y] ? -14 : -104, 33);
+        const vec at = 0.15f * lesser(set->size[X], set->size[Y]) * back * (vec){1, 1};
+        return in_scene_units(set, at + back * range_to_fit(set, at, back, aspect), at, DEFAULT_FOV);
     }
     /* Surf is worth a close look. A simulation, or a map too coarse for surf, is seen whole. */
     const bool close = !scene_makes_waves(set->script) && set->land.cell < 8;
     const vec at = find_shore(set) * (close ? 1 : 0.3f);
-    const float range = close ? lesser(0.4f * length, 230) : 0.6f * length;
+    const float range = close ? lesser(0.45f * length, 230) : 0.5f * length;
     vec from = at + range * direction_of(set->dials.swell_direction + 240, close ? 14 : 26);
     from[Z] = greater(from[Z], ground_height(&set->land, from) + 0.15f * range);
     return in_scene_units(
@@ -70,7 +82,7 @@ bool stage_find_view(const stage *set, const char *name, float aspect, viewpoint
     }
     if (name && strcmp(name, "auto") != 0 && strcmp(name, "top") != 0)
         return fail(error, "--view is \"%s\"; use %sauto or top", name, known.message);
-    *found = name && strcmp(name, "top") == 0 ? top_view(set, aspect) : auto_view(set);
+    *found = name && strcmp(name, "top") == 0 ? top_view(set, aspect) : auto_view(set, aspect);
     return true;
 }
 
@@ -84,7 +96,7 @@ static void place_sun(stage *set) {
         direction_of(dials->sun_azimuth, acosf(level_length(set->sun) / 1.333f) / DEGREE);
     /* A low sun crosses more air, which takes out blue first. */
     const float air = 1 / (set->sun[Z] + 0.06f);
-    set->sunlight = 1.75f * (vec){expf(-0.04f * air), expf(-0.085f * air), expf(-0.17f * air)};
+    set->sunlight = (1.55f + 0.14f * air) * (vec){expf(-0.04f * air), expf(-0.085f * air), expf(-0.17f * air)};
     ground_cast_shadows(&set->land, set->sun);
 }
 

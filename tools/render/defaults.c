@@ -74,9 +74,10 @@ void choose_dials(look *dials, const scene *script) {
     const bool pool = dials->setting == SETTING_POOL;
     const survey terrain = survey_terrain(def);
 
-    /* A pool is drawn as if it were 10 m long, and a coast as at least 150 m. */
+    /* A pool is drawn as if it were 10 m long. A coast that is both small and shallow is a model
+     * basin, and is drawn as the sea that it stands for. */
     const double length = def->cell_size * fmax(def->width, def->height);
-    suggest(&dials->scale, pool ? length / 10 : fmin(length / 150, 1));
+    suggest(&dials->scale, pool ? length / 10 : length < 100 ? fmin(fmax(length / 400, terrain.mean_depth / 6), 1) : 1);
     suggest(&dials->time, choose_time(script, terrain.mean_depth));
 
     /* A scene's own waves are what its picture is of, so no swell is laid over them. */
@@ -91,5 +92,5 @@ void choose_dials(look *dials, const scene *script) {
     suggest(&dials->normal_b, pool ? 0.012 : 0.085);
     suggest(&dials->normal_b_size, pool ? 3.1 : 13);
     suggest(&dials->foam_size, pool ? 0.9 : 15);
-    suggest(&dials->caustics_size, pool ? 2.6 : 7);
+    suggest(&dials->caustics_size, pool ? 3.4 : 7);
 }

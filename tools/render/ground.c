@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "render/noise.h"
 #include "util/util.h"
 
 enum {
@@ -79,7 +80,11 @@ static void run_out_to_sea(ground *land) {
         for (int32_t x = 0; x < width; x++) {
             const vec beyond = {greater(0, (float)(x < margin ? margin - x : x - east)),
                                 greater(0, (float)(y < margin ? margin - y : y - north))};
-            const float out = saturate(level_length(beyond) / (float)margin);
+            const float plain = level_length(beyond) / (float)margin;
+            if (plain == 0)
+                continue;
+            const float wander = fractal_noise(2 * (float)x / (float)margin, 2 * (float)y / (float)margin, 2, 0.5f, 256, 0);
+            const float out = saturate(plain * (1.3f + 0.3f * wander));
             float *here = height_at(land, x, y);
             *here = lerp(*here, lesser(*here, -2), smoothstep(0.35f, 0.9f, out));
             *here = lerp(*here, sea_floor, powf(smoothstep(0.4f, 1, out), 4));

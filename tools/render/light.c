@@ -40,7 +40,7 @@ static vec highlight(const stage *set, vec along, vec normal, float variance) {
 
 static float variance_of(float smoothness) {
     const float roughness = (1 - smoothness) * (1 - smoothness);
-    return roughness * roughness + 2e-4f;
+    return roughness * roughness + 2e-5f;
 }
 
 /* ---- Foam ---- */
@@ -63,20 +63,22 @@ static foam foam_at(const stage *set, vec point, float blur, const water_point *
     const vec fine = texture_at(set->patterns, rest, dials->foam_size, (vec){0.92f, 0.39f}, blur);
     const vec broad =
         texture_at(set->patterns, rest, 3.7f * dials->foam_size, (vec){0.28f, -0.96f}, blur);
-    const float lace = 0.68f * fine[W] + 0.32f * broad[W] + 0.22f * broad[Z];
+    const vec bubbles =
+        texture_at(set->patterns, rest, 0.19f * dials->foam_size, (vec){-0.6f, 0.8f}, blur);
+    const float lace = 0.56f * fine[W] + 0.24f * broad[W] + 0.2f * bubbles[W] + 0.3f * broad[Z];
     /* Where the lace is blurred to its mean, a wide threshold still gives the right cover. */
-    const float soft = lerp(0.1f, 0.4f, saturate(20 * blur / dials->foam_size));
-    const float over = lace - lerp(0.9f, 0.05f, amount);
+    const float soft = lerp(0.07f, 0.35f, saturate(18 * blur / dials->foam_size));
+    const float over = lace - lerp(0.88f, 0.12f, amount);
     const float cover =
-        smoothstep(-soft, soft, over) * lerp(0.35f, 1, saturate(0.5f * amount + 1.1f * over));
+        smoothstep(-soft, soft, over) * lerp(0.15f, 1, saturate(0.55f * amount + 1.3f * over));
     return (foam){cover * smoothstep(0, 0.08f, amount) * dials->foam, amount * dials->foam,
-                  0.5f * dials->foam_normal * (fine + broad)};
+                  0.5f * dials->foam_normal * (fine + broad + 0.5f * bubbles)};
 }
 
 /* Foam scatters light through itself, so its far side is not dark. */
 static vec foam_light(const stage *set, vec slope, foam froth, float sun) {
     const vec normal = normal_of(slope + froth.bumps);
-    return 0.85f * set->foam_colour *
+    return 0.9f * set->foam_colour *
            mix(matt_light(set, normal, sun), matt_light(set, up, sun), 0.25f);
 }
 
@@ -117,7 +119,7 @@ static vec mirrored_light(const stage *set, ray line, float blur, float variance
         return sky;
     /* Rough water mirrors a fan of rays, and some of them pass over distant land. */
     const vec land = ground_light(set, line, hit.distance, blur + 2 * fan * hit.distance, NULL);
-    return mix(land, sky, 0.6f * saturate(25 * fan) * saturate(0.03f * hit.distance));
+    return mix(land, sky, 0.7f * saturate(50 * fan) * saturate(0.03f * hit.distance));
 }
 
 /* ---- Under the water ---- */
@@ -146,8 +148,9 @@ static float caustic_light(const stage *set, vec enters, float depth, float blur
                                  greater(blur, 0.006f * depth))[X];
     const float rings = set->focus.light ? ripple_focus(&set->focus, enters) : 1;
     const float patches = texture_at(set->patterns, enters, 9 * size, (vec){1}, 0.3f * size)[Z];
-    const float sharpness = saturate(depth / focal_depth) * saturate(2 * focal_depth / depth);
-    const float focused = lerp(1, net, (0.42f + 0.3f * patches) * sharpness) * rings;
+    const float sharpness = saturate(depth / focal_depth) * saturate(4 * focal_depth / depth);
+    const float usual = dials->setting == SETTING_POOL ? 0.75f : 0.22f;
+    const float focused = lerp(1, net, usual * (1 + patches) * sharpness) * rings;
     return greater(lerp(1, focused, dials->caustics), 0);
 }
 
@@ -183,8 +186,8 @@ static vec sunken_light(const stage *set, ray line, vec slope, const water_point
     const vec deep = set->deep_colour * daylight;
     if (distance == NO_HIT)
         return deep;
-    const vec parting = (0.25f * bent + water->ripple_slope + (vec){0.02f, 0.02f}) *
-                        (0.035f * dials->dispersion * distance);
+    const vec parting = (0.25f * bent + 0.5f * water->ripple_slope + (vec){0.02f, 0.02f}) *
+                        (0.025f * dials->dispersion * distance);
     const vec bed = bed_light(set, ray_at(line, distance), parting, blur);
     const float murk = distance / dials->clarity;
     return mix(deep, bed * left_after(set, distance), expf(-0.25f * murk - 0.08f * murk * murk));
@@ -225,7 +228,7 @@ static vec glitter(const stage *set, vec point, float blur, vec glare) {
     const float chance = random_at(round_down(point[X] / size), round_down(point[Y] / size),
                                    round_down((float)fmod(8 * set->sea_time, 1e6)));
     const float square = chance * chance, fourth = square * square;
-    return glare * (0.35f + 0.65f * 9 * fourth * fourth);
+    return glare * ((0.2f + 0.8f * 9 * fourth * fourth) / (1 + 0.15f * glare[Y]));
 }
 
 vec water_light(const stage *set, ray line, const water_hit *hit, float spread) {
@@ -255,8 +258,11 @@ vec water_light(const stage *set, ray line, const water_hit *hit, float spread) 
     normal = unit(normal - line.along * greater(0.03f + dot(normal, line.along), 0));
 
     const float sun = sun_share(set, point);
-    const vec daylight = matt_light(set, normal_of(2 * waves), lerp(0.5f, 1, sun));
+    const vec daylight =
+        matt_light(set, normal_of(2.5f * waves + wind * (vec){1, 1}), lerp(0.5f, 1, sun));
     vec light = sunken_light(set, (ray){point, line.along}, slope, water, blur, daylight);
+    /* A face that is turned to the eye shows more of the deep than one that is turned away. */
+    light *= 1 - clamp(1.3f * dot(waves + 0.5f * wind * (vec){1, 1}, line.along), -0.3f, 0.45f);
     /* Sunlight comes through a crest, and bubbles whiten the water under foam. */
     const float crest =
         saturate(water->height / (set->reach + 0.3f)) * saturate(3 * dot(waves, line.along) + 0.2f);

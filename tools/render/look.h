@@ -36,8 +36,8 @@
     DIAL(normal_b_size, "normal-b-size", NAN, 0.01, 1e4, "length of its tile") \
     DIAL(normal_b_speed, "normal-b-speed", 0.12f, -100, 100, "its speed, per second") \
     DIAL(ripple_height, "ripple-height", NAN, 0, 1e9, "multiplies the simulation's heights") \
-    DIAL(ripple_normal, "ripple-normal", 1, 0, 100, "multiplies their slopes again") \
-    DIAL(ripple_mask, "ripple-mask", 400, 0, 1e6, "ripples show fully from a height of 1/this") \
+    DIAL(ripple_normal, "ripple-normal", NAN, 0, 100, "multiplies their slopes again") \
+    DIAL(ripple_mask, "ripple-mask", 1000, 0, 1e6, "ripples show fully from a height of 1/this") \
     DIAL(foam, "foam", 1, 0, 1, "opacity of foam") \
     DIAL(foam_low, "foam-low", 0, 0, 1, "less foam than this shows as none") \
     DIAL(foam_high, "foam-high", 1, 0, 1, "and more than this as solid") \

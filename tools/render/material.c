@@ -27,15 +27,15 @@ static material pool_material(const stage *set, vec point, float blur) {
         const vec noise = texture_at(set->patterns, point, 1.9f, (vec){0.8f, 0.6f}, blur);
         const vec beyond = {fabsf(point[X]) - set->size[X] / 2, fabsf(point[Y]) - set->size[Y] / 2};
         const vec stone = greater(beyond[X], beyond[Y]) < 0.35f ? (vec){0.68f, 0.65f, 0.58f}
-                                                                : (vec){0.5f, 0.4f, 0.3f};
+                                                                : (vec){0.42f, 0.32f, 0.23f};
         return (material){tiled(point, normal, blur, 0.6f, 0.018f, stone, 0.4f * stone) *
                               (1 + 0.13f * noise[Z]),
                           normal, 0};
     }
     const bool band = point[Z] > -0.14f && normal[Z] < 0.6f;
-    const vec tile = band ? (vec){0.04f, 0.2f, 0.45f} : (vec){0.5f, 0.68f, 0.76f};
+    const vec tile = band ? (vec){0.04f, 0.2f, 0.45f} : (vec){0.3f, 0.5f, 0.62f};
     return (material){tiled(point, normal, blur, band ? 0.1f : 0.2f, 0.06f, tile,
-                            band ? grey(0.6f) : (vec){0.2f, 0.34f, 0.45f}),
+                            band ? grey(0.6f) : (vec){0.1f, 0.22f, 0.34f}),
                       normal, 0};
 }
 
@@ -48,41 +48,85 @@ static material concrete(const stage *set, vec point, float blur, float stain) {
         0};
 }
 
+/* The noise that a coast's materials share at one point. */
+typedef struct site {
+    vec point, slope;
+    vec broad, fine; /* as paint_patterns has them */
+    float patch;     /* the two noises in one */
+    float size;      /* of the broad one's tile */
+    float blur;
+} site;
+
+/* Wet as far up as the swash runs, with weed in patches offshore. */
+static material sand(const site *here, float swell_height) {
+    const float height = here->point[Z], run_up = 0.12f + 0.42f * swell_height;
+    const float wetness =
+        smoothstep(run_up * 1.15f, run_up * 0.8f, height + 0.2f * run_up * here->patch);
+    const vec dry = (vec){0.58f, 0.48f, 0.33f} * (1 + 0.12f * here->patch);
+    const vec wet = dry * lerp(0.55f, 0.9f, smoothstep(0, -0.9f, height));
+    const vec weed = (vec){0.1f, 0.13f, 0.07f} * (0.6f + here->fine[W]);
+    const float weedy = smoothstep(0.18f, 0.45f, here->patch) * smoothstep(-1, -2.2f, height);
+    return (material){mix(mix(dry, wet, wetness), weed, 0.75f * weedy),
+                      normal_of(here->slope + lerp(0.07f, 0.012f, wetness) * here->fine), wetness};
+}
+
+/* Grass, with scrub that thickens uphill. */
+static material plants(const site *here) {
+    const vec fine = here->fine;
+    const float scrub = smoothstep(
+        0.05f, 0.3f, 0.6f * fine[Z] - here->broad[Z] + lesser(0.02f * here->point[Z], 0.25f));
+    const vec colour = mix((vec){0.17f, 0.19f, 0.07f} * (1 + 0.5f * fine[Z]),
+                           (vec){0.05f, 0.095f, 0.035f} * (1.6f - 1.1f * fine[W]), scrub);
+    return (material){
+        colour, normal_of(here->slope + (0.12f + 0.3f * scrub) * (fine + 0.4f * here->broad)), 0};
+}
+
+/* Noise from above would run down a cliff in streaks, so rock takes its own from the sides. The
+ * lace's threads are its cracks. */
+static material rock(const stage *set, const site *here, float wetness) {
+    const vec point = here->point, squares = here->slope * here->slope;
+    const float size = 0.12f * here->size, blur = 0.6f * here->blur;
+    const vec face =
+        mix(texture_at(set->patterns, (vec){point[X], 1.5f * point[Z]}, size, (vec){1}, blur),
+            texture_at(set->patterns, (vec){point[Y], 1.5f * point[Z]}, size, (vec){1}, blur),
+            smoothstep(0.3f, 0.7f, squares[X] / (squares[X] + squares[Y] + 1e-9f)));
+    const float shade =
+        (1.35f - 0.95f * face[W] * face[W] + 0.5f * here->patch) * (1 - 0.6f * wetness);
+    return (material){(vec){0.23f, 0.2f, 0.165f} * greater(shade, 0.1f),
+                      normal_of(here->slope + 0.3f * face + 0.25f * here->broad), 0};
+}
+
+static material blend(material from, material to, float share) {
+    return (material){mix(from.colour, to.colour, share), unit(mix(from.normal, to.normal, share)),
+                      lerp(from.wetness, to.wetness, share)};
+}
+
 static material coast_material(const stage *set, vec point, float blur) {
     const vec details = ground_details(&set->land, point);
-    const float wide = greater(310, 60 * set->land.cell);
-    const vec broad = texture_at(set->patterns, point, wide, (vec){0.6f, 0.8f}, blur);
-    const vec fine = texture_at(set->patterns, point, 0.12f * wide, (vec){0.96f, -0.28f}, blur);
+    site here = {point, details, .size = greater(310, 60 * set->land.cell), .blur = blur};
+    here.broad = texture_at(set->patterns, point, here.size, (vec){0.6f, 0.8f}, blur);
+    here.fine =
+        texture_at(set->patterns, point, 0.17f * here.size, (vec){0.96f, -0.28f}, 0.6f * blur);
+    if (point[Z] > 0) {
+        const vec grit =
+            texture_at(set->patterns, point, 0.031f * here.size, (vec){0, 1}, 0.6f * blur);
+        here.fine += 0.4f * (grit - (vec){0, 0, 0, 0.5f});
+    }
     if (details[W] > 0.02f)
-        return concrete(set, point, blur, fine[Z]);
-    const float height = point[Z], patch = broad[Z] + 0.55f * fine[Z];
+        return concrete(set, point, blur, here.fine[Z]);
+    here.patch = here.broad[Z] + 0.55f * here.fine[Z];
 
-    const float run_up = 0.12f + 0.42f * set->dials.swell_height;
-    const float wetness = smoothstep(run_up * 1.15f, run_up * 0.8f, height + 0.2f * run_up * patch);
-    vec colour = (vec){0.66f, 0.55f, 0.37f} * (1 + 0.07f * patch);
-    colour *= lerp(1, lerp(0.55f, 0.9f, smoothstep(0, -0.9f, height)), wetness);
-    float bumps = 0.025f;
-
-    const float weed = smoothstep(0.2f, 0.36f, patch) * smoothstep(-1, -2.2f, height);
-    colour = mix(colour, (vec){0.1f, 0.13f, 0.07f} * (0.6f + fine[W]), 0.8f * weed);
-
-    const float grass =
-        smoothstep(2.6f, 3.3f, height + 1.6f * patch + 0.8f * fine[Z]) * (1 - wetness);
-    const float scrub =
-        smoothstep(-0.1f, 0.15f, 0.6f * fine[Z] - broad[Z] + lesser(0.02f * height, 0.25f) - 0.15f);
-    const vec green = mix((vec){0.15f, 0.19f, 0.06f} * (1 + 0.5f * fine[Z]),
-                          (vec){0.04f, 0.09f, 0.025f} * (1.6f - 1.1f * fine[W]), scrub);
-    colour = mix(colour, green, grass);
-    bumps = lerp(bumps, 0.12f + 0.3f * scrub, grass);
-
-    const float rock =
-        smoothstep(0.3f, 0.45f,
-                   level_length(details) + 0.15f * patch - 0.5f * grass * smoothstep(3, 8, height));
-    const vec stone = (vec){0.27f, 0.24f, 0.2f} * (1.25f - 0.7f * fine[W]) * (1 - 0.55f * wetness);
-    colour = mix(colour, stone, rock);
-    bumps = lerp(bumps, 0.45f, rock);
-    return (material){colour, normal_of(details + bumps * (fine + 0.4f * broad)),
-                      wetness * (1 - rock)};
+    material stuff = sand(&here, set->dials.swell_height);
+    const float wetness = stuff.wetness, steepness = level_length(details);
+    /* Plants start higher up on a steep shore, and hold on to steeper ground further inland. */
+    const float inland =
+        point[Z] + 1.6f * here.patch + 0.8f * here.fine[Z] - lesser(4 * steepness, 2);
+    const float green = smoothstep(2.2f, 3.1f, inland) * (1 - wetness);
+    const float bare = smoothstep(
+        0.3f, 0.45f, steepness + 0.15f * here.patch - 0.55f * smoothstep(3, 8, point[Z]));
+    if (green > 0)
+        stuff = blend(stuff, plants(&here), green);
+    return bare > 0 ? blend(stuff, rock(set, &here, wetness), bare) : stuff;
 }
 
 material ground_material(const stage *set, vec point, float blur) {

@@ -67,8 +67,8 @@ static layer glow_of(layer whole, vec *room) {
 
 /* Contrast pivots on middle grey. A shoulder then rolls highlights off, and sRGB encodes them. */
 static float tone(float light, float contrast) {
-    const float x = 0.18f * powf(clamp(light, 0, 1e3f) / 0.18f, 1.15f * contrast);
-    const float shown = x / sqrtf(0.8f + x * x);
+    const float x = 0.135f * powf(clamp(light, 0, 1e3f) / 0.18f, 1.25f * contrast);
+    const float shown = 1.03f * x / sqrtf(0.55f + x * x);
     return shown < 0.0031308f ? 12.92f * shown : 1.055f * powf(shown, 1 / 2.4f) - 0.055f;
 }
 

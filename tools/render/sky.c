@@ -3,7 +3,9 @@
 
 static vec horizon_light(const stage *set, vec along) {
     const float toward_sun = 0.5f + 0.5f * dot(along, set->sun), glow = toward_sun * toward_sun;
-    return (vec){0.12f, 0.32f, 0.55f} + set->sunlight * (0.19f + 0.13f * glow * glow);
+    const float evening = smoothstep(0.5f, 0.05f, set->sun[Z]);
+    return (vec){0.12f, 0.32f, 0.55f} * (1 - 0.7f * evening * glow) +
+           set->sunlight * (0.19f + (0.13f + 0.6f * evening) * glow * glow);
 }
 
 /* A flat layer of noise, lit on its thin edges and on the side toward the sun. */
@@ -44,7 +46,9 @@ float sun_share(const stage *set, vec point) {
 
 vec ambient_light(const stage *set, vec normal) {
     const vec bounced = set->sunlight * (0.2f * set->sun[Z]) + grey(0.04f);
-    return mix(bounced, (vec){0.22f, 0.3f, 0.42f}, 0.5f + 0.5f * normal[Z]);
+    const vec sky = mix(bounced, (vec){0.22f, 0.3f, 0.42f}, 0.5f + 0.5f * normal[Z]);
+    /* The sky is brightest round the sun. */
+    return sky * (0.75f + 0.4f * dot(normal, set->sun));
 }
 
 vec matt_light(const stage *set, vec normal, float sun) {

@@ -8,7 +8,8 @@
 #include "util/util.h"
 
 enum {
-    MOST_FOCUS_CELLS = 512
+    MOST_FOCUS_CELLS = 512,
+ MOST_STEEPENING = 30
 };
 
 static vec linear_colour(const float srgb[3]) {
@@ -127,6 +128,8 @@ bool stage_create(stage *made, const scene *script, const look *dials, bool simu
     made->size =
         (vec){(float)def->width, (float)def->height} * (float)(def->cell_size / made->dials.scale);
     made->bodies.boats = made->dials.setting == SETTING_COAST;
+    made->ripple_height = isnan(dials->ripple_height) ? 1 : dials->ripple_height;
+    made->ripple_normal = isnan(dials->ripple_normal) ? MOST_STEEPENING : dials->ripple_normal;
     mix_colours(made);
     if ((simulated && !create_ripples(made, error)) ||
         !ground_create(&made->land, def, &made->dials, error) || !create_sea(made, error) ||
@@ -149,28 +152,47 @@ void stage_free(stage *set) {
     *set = (stage){0};
 }
 
-static float tallest_ripple(const shoal_sim *sim) {
-    const shoal_view heights = shoal_sim_view(sim, SHOAL_FIELD_HEIGHT);
+typedef struct roughness {
+    float tallest; /* in stage units */
+    float slope;   /* typical of where there are waves: each cell counts by its slope squared */
+} roughness;
+
+static roughness measure_ripples(const stage *set) {
+    const shoal_view heights = shoal_sim_view(set->sim, SHOAL_FIELD_HEIGHT);
     float tallest = 0;
+    double squares = 0, fourths = 0;
     for (int32_t y = 0; y < heights.height; y++) {
-        const char *row = (const char *)heights.data + y * heights.y_stride;
-        for (int32_t x = 0; x < heights.width; x++)
-            tallest = greater(tallest, fabsf(*(const float *)(row + x * heights.x_stride)));
+        const float *row = (const float *)((const char *)heights.data + y * heights.y_stride);
+        const float *south = y ? (const float *)((const char *)row - heights.y_stride) : row;
+        for (int32_t x = 0; x < heights.width; x++) {
+            tallest = greater(tallest, fabsf(row[x]));
+            /* A solid cell holds 0, and the step up from one is not a wave. */
+            if (x == 0 || row[x] == 0 || row[x - 1] == 0 || south[x] == 0)
+                continue;
+            const double east = row[x] - row[x - 1], north = row[x] - south[x];
+            squares += east * east + north * north;
+            fourths += (east * east + north * north) * (east * east + north * north);
+        }
     }
-    return tallest;
+    const double rise = squares > 0 ? sqrt(fourths / squares) : 0;
+    return (roughness){tallest / set->dials.scale, (float)(rise / set->script->def.cell_size)};
 }
 
+/* Only the ocean model's heights are metres, and its long waves are too gentle to see. So unless
+ * the dials say otherwise, a pool's ripples are kept from slopping over the deck, and faint slopes
+ * are steepened. Neither factor rises again in a sequence, so waves are seen to die away. */
 static void measure_water(stage *set) {
-    look *dials = &set->dials;
-    const float tallest = set->ripples ? tallest_ripple(set->sim) / dials->scale : 0;
-    /* Only the ocean model's heights are metres. The others' are kept from slopping over the deck.
-     */
-    if (isnan(dials->ripple_height))
-        dials->ripple_height =
-            set->script->def.model != SHOAL_MODEL_OCEAN && tallest > 0.12f ? 0.12f / tallest : 1;
+    const look *dials = &set->dials;
+    const roughness ripples = set->ripples ? measure_ripples(set) : (roughness){0};
+    if (isnan(dials->ripple_height) && set->script->def.model != SHOAL_MODEL_OCEAN)
+        set->ripple_height = lesser(set->ripple_height, 0.12f / (ripples.tallest + 1e-20f));
+    if (isnan(dials->ripple_normal)) {
+        const float wanted = 0.14f / (ripples.slope * set->ripple_height + 1e-20f);
+        set->ripple_normal = clamp(wanted, 1, set->ripple_normal);
+    }
     const float breakers = set->coast ? dials->shore_waves : 0;
-    set->reach =
-        1e-3f + 1.2f * tallest * dials->ripple_height + dials->swell_height * (1 + breakers / 2);
+    set->reach = 1e-3f + 1.2f * ripples.tallest * set->ripple_height +
+                 dials->swell_height * (1 + breakers / 2);
 }
 
 static void place_bodies(stage *set) {
@@ -196,7 +218,7 @@ static void place_bodies(stage *set) {
 }
 
 /* Light bends by a quarter of the slope as it enters water (1 - 1/1.333), and lands that share of
- * the depth aside. Near a wall there is none from beyond it, so only the change is kept. */
+ * the depth aside.  */
 static bool focus_light(stage *set, shoal_error *error) {
     const focus_map *focus = &set->focus;
     const int32_t columns = 2 * focus->width, rows = 2 * focus->height;
@@ -217,7 +239,7 @@ static bool focus_light(stage *set, shoal_error *error) {
             const vec normal = {*east++, *north++};
             const float depth = -ground_height(&set->land, focus->corner + enters * focus->cell);
             /* Far past the focus the pattern is only a blur. */
-            const float throw = 0.25f * clamp(depth, 0, 0.6f) * set->dials.ripple_height;
+            const float throw = 0.25f * clamp(depth, 0, 0.6f) * set->ripple_height * set->ripple_normal;
             const vec lands = enters - normal * (throw / focus->cell);
             scatter_light(focus->light, focus->width, focus->height, lands, 0.25f);
         }

@@ -21,7 +21,7 @@ typedef struct focus_map {
 } focus_map;
 
 typedef struct stage {
-    look dials; /* with none left to choose */
+    look dials; /* as choose_dials leaves them */
     const scene *script;
     shoal_host host;
     double centre[3]; /* the origin, in the scene's coordinates */
@@ -45,7 +45,8 @@ typedef struct stage {
     double time;     /* the scene's */
     double sea_time; /* the stage's: a small model moves as its full size would, only sooner */
     float reach;     /* no water is further from sea level */
-    props bodies;
+    float ripple_height, ripple_normal; /* the dials, or what the waves call for */
+ props bodies;
     focus_map focus;
     texture *patterns, *wind, *caustics;
 } stage;

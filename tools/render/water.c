@@ -24,6 +24,16 @@ static void add_sea(const stage *set, const vec *points, int32_t count, water_po
                                  .foam = greater(samples[i].foam, spent_foam(set, &samples[i]))};
 }
 
+/* At sea, the simulation's waves fade out before its edge, which would otherwise be a step. */
+static float inside_share(const stage *set, vec point) {
+    if (set->dials.setting == SETTING_POOL)
+        return 1;
+    const vec half = 0.5f * set->size;
+    const float fade = 0.15f * lesser(half[X], half[Y]);
+    return smoothstep(0, fade, half[X] - fabsf(point[X])) *
+           smoothstep(0, fade, half[Y] - fabsf(point[Y]));
+}
+
 static void add_ripples(const stage *set, const vec *points, int32_t count, water_point *found) {
     const look *dials = &set->dials;
     shoal_point places[BATCH] = {0};
@@ -34,15 +44,16 @@ static void add_ripples(const stage *set, const vec *points, int32_t count, wate
     if (shoal_surface_query(set->ripples, set->time, places, count, samples, NULL) != SHOAL_OK)
         return;
     for (int32_t i = 0; i < count; i++) {
-        const float height = samples[i].displacement[Z] * dials->ripple_height / dials->scale;
-        const vec slope = slope_of(&samples[i]) * dials->ripple_height;
+        const float share = inside_share(set, points[i]), gain = share * set->ripple_height;
+        const float height = samples[i].displacement[Z] * gain / dials->scale;
+        const vec slope = slope_of(&samples[i]) * gain;
         /* The height alone would mask a ripple out just where it is steepest, so the rise over the
          * next two cells counts too. */
         const float size = fabsf(height) + 2 * set->land.cell * level_length(slope);
-        found[i].ripple_mask = saturate(size * dials->ripple_mask);
-        found[i].ripple_slope = slope * (dials->ripple_normal * found[i].ripple_mask);
+        const float mask = saturate(size * set->ripple_normal * dials->ripple_mask);
+        found[i].ripple_slope = slope * (set->ripple_normal * mask);
         found[i].height += height;
-        found[i].foam = greater(found[i].foam, samples[i].foam);
+        found[i].foam = greater(found[i].foam, share * samples[i].foam);
     }
 }
 

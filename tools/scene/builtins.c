@@ -50,7 +50,7 @@ static const char pool_text[] = JSON({
     "bodies": [{"radius": 0.24, "draft": 0.03, "foam": 0.2, "path": [
         {"time": 0, "x": 1.6, "y": 3.3}, {"time": 3.5, "x": 4.4, "y": 4.0},
         {"time": 8, "x": 6.2, "y": 4.3}, {"time": 600, "x": 7, "y": 4.4}]}],
-    "look": {"time": 3, "ripple_height": 2.5, "sun_azimuth": 215, "sun_elevation": 52},
+    "look": {"time": 3, "ripple_height": 2.5, "ripple_normal": 1, "sun_azimuth": 172, "sun_elevation": 46},
     "views": [
         {"name": "poolside", "from": [9.3, -0.9, 2.3], "at": [5.6, 2.6, -0.3], "fov": 60},
         {"name": "close", "from": [3.0, 0.2, 1.1], "at": [4.5, 2.6, -0.1], "fov": 62}]
@@ -78,9 +78,9 @@ static const char beach_text[] = JSON({
     "bodies": [{"radius": 4, "draft": 0.35, "foam": 0.5, "path": [
         {"time": 0, "x": -230, "y": 60}, {"time": 40, "x": -420, "y": 420}]}],
     "sea": {"swell_height": 1.3, "swell_length": 60, "swell_direction": 12},
-    "look": {"time": 20},
+    "look": {"time": 20, "ripple_normal": 1},
     "views": [
-        {"name": "drone", "from": [-62, -150, 34], "at": [-28, -10, 0], "fov": 62},
+        {"name": "drone", "from": [-38, -150, 21], "at": [-52, -40, 0], "fov": 64},
         {"name": "beach", "from": [10, -60, 4], "at": [-30, 0, 0], "fov": 65},
         {"name": "surf", "from": [-62, -70, 6], "at": [-30, -10, 0], "fov": 60}]
 });
@@ -105,13 +105,13 @@ static bool shape_beach(scene *loaded, shoal_error *error) {
 static const char lagoon_text[] = JSON({
     "model": "ocean", "width": 448, "height": 448, "cell_size": 2, "dt": 0.05,
     "origin_x": -447, "origin_y": -447, "foam_lifetime": 6, "edges": "open",
-    "bodies": [{"radius": 4, "draft": 0.15, "foam": 0.5, "path": [
+    "bodies": [{"radius": 4, "draft": 0.2, "foam": 0.8, "path": [
         {"time": 0, "x": -250, "y": 10}, {"time": 50, "x": -60, "y": -170},
         {"time": 100, "x": 180, "y": -150}]}],
     "sea": {"swell_height": 1, "swell_length": 45, "swell_direction": 30},
-    "look": {"time": 20, "clarity": 5},
+    "look": {"time": 20, "clarity": 5, "ripple_normal": 1},
     "views": [
-        {"name": "drone", "from": [-300, -330, 95], "at": [-70, -70, 0], "fov": 60},
+        {"name": "drone", "from": [-215, -285, 62], "at": [-118, -112, 0], "fov": 60},
         {"name": "islet", "from": [-215, -235, 22], "at": [-150, -150, 0], "fov": 60},
         {"name": "beach", "from": [-75, -75, 5], "at": [-150, -110, 0], "fov": 65},
         {"name": "surf", "from": [-150, 10, 7], "at": [-95, -35, 0], "fov": 60}]
@@ -126,7 +126,7 @@ static float lagoon_terrain(float x, float y) {
     const float peak = smoothstep(18, 125, inland) * (48 + 24 * rough(x, y, 55, 4, 7));
     const float island = inland / 16 + peak;
     const float ashore = 20 + 3 * rough(x, y, 30, 2, 8) - distance_to(x, y, -150, -150);
-    const float islet = ashore / 9 + smoothstep(7, 20, ashore) * 2;
+    const float islet = ashore / 8 + smoothstep(6, 19, ashore) * (4 + 2 * rough(x, y, 9, 2, 13));
     /* A beach runs down to the bed, and no further. */
     return greater(bed, out < 330 ? greater(island, islet) : bed);
 }
@@ -140,16 +140,17 @@ static bool shape_lagoon(scene *loaded, shoal_error *error) {
 /* clang-format off */
 static const char harbour_text[] = JSON({
     "model": "ocean", "width": 560, "height": 520, "cell_size": 1, "dt": 0.04,
-    "origin_x": -280, "origin_y": -260, "foam_lifetime": 5,
+    "origin_x": -280, "origin_y": -260, "foam_lifetime": 3, "foam_gain": 1.5,
     "edges": {"west": "open", "south": "open", "north": "open"},
-    "wave_height": 1.5, "wave_period": 3, "damping": 0.01,
-    "bodies": [{"radius": 3, "draft": 0.3, "foam": 0.5, "path": [
+    "wave_height": 1.7, "wave_period": 3, "damping": 0.004,
+    "bodies": [{"radius": 3, "draft": 0.4, "foam": 0.9, "path": [
         {"time": 0, "x": 62, "y": -25}, {"time": 40, "x": 60, "y": -25},
         {"time": 60, "x": -50, "y": 0}, {"time": 90, "x": -240, "y": 10}]}],
-    "look": {"time": 52, "clarity": 3, "normal_a": 0.04, "normal_b": 0.06,
+    "look": {"time": 54, "clarity": 3.5, "normal_a": 0.035, "normal_b": 0.06, "sun_azimuth": 205,
+             "sun_elevation": 48, "ripple_normal": 2, "exposure": 0.3,
              "shallow_colour": [0.42, 0.82, 0.76], "deep_colour": [0.03, 0.22, 0.28]},
     "views": [
-        {"name": "drone", "from": [-120, -190, 95], "at": [0, -5, 0], "fov": 60},
+        {"name": "drone", "from": [150, -105, 88], "at": [22, -8, 0], "fov": 60},
         {"name": "quay", "from": [105, -75, 14], "at": [-20, 0, 0], "fov": 60}]
 });
 /* clang-format on */
