@@ -44,22 +44,26 @@ static float range_to_fit(const stage *set, vec at, vec back, float aspect) {
     return range;
 }
 
-/* A pool is seen whole from a corner, and a coast along its shore from over the sea. */
+/* Surf is worth a close look, along the shore from over the sea. A pool, a simulation or a map too
+ * coarse for surf is seen nearly whole. */
 static viewpoint auto_view(const stage *set, float aspect) {
-    const float length = level_length(set->size);
-    if (set->dials.setting == SETTING_POOL) {
-        const vec back = direction_of(set->size[X] < set->size[Y] ? -14 : -104, 33);
-        const vec at = 0.15f * lesser(set->size[X], set->size[Y]) * back * (vec){1, 1};
-        return in_scene_units(set, at + back * range_to_fit(set, at, back, aspect), at, DEFAULT_FOV);
+    const float inshore = set->dials.swell_direction;
+    vec at, back;
+    float range;
+    if (set->dials.setting == SETTING_COAST && !scene_makes_waves(set->script) && set->land.cell < 8) {
+        range = lesser(0.45f * level_length(set->size), 230);
+        back = direction_of(inshore + 240, 14);
+        at = find_shore(set) - 0.12f * range * direction_of(inshore, 0);
+    } else {
+        const bool pool = set->dials.setting == SETTING_POOL;
+        back = pool ? direction_of(set->size[X] < set->size[Y] ? -12 : -102, 33)
+                    : direction_of(inshore + 210, 24);
+        at = 0.1f * lesser(set->size[X], set->size[Y]) * back * (vec){1, 1};
+        range = range_to_fit(set, at, back, aspect) * (pool ? 0.85f : 0.55f);
     }
-    /* Surf is worth a close look. A simulation, or a map too coarse for surf, is seen whole. */
-    const bool close = !scene_makes_waves(set->script) && set->land.cell < 8;
-    const vec at = find_shore(set) * (close ? 1 : 0.3f);
-    const float range = close ? lesser(0.45f * length, 230) : 0.5f * length;
-    vec from = at + range * direction_of(set->dials.swell_direction + 240, close ? 14 : 26);
+    vec from = at + range * back;
     from[Z] = greater(from[Z], ground_height(&set->land, from) + 0.15f * range);
-    return in_scene_units(
-        set, from, at - 0.12f * range * direction_of(set->dials.swell_direction, 0), DEFAULT_FOV);
+    return in_scene_units(set, from, at, DEFAULT_FOV);
 }
 
 static viewpoint top_view(const stage *set, float aspect) {
@@ -96,7 +100,8 @@ static void place_sun(stage *set) {
         direction_of(dials->sun_azimuth, acosf(level_length(set->sun) / 1.333f) / DEGREE);
     /* A low sun crosses more air, which takes out blue first. */
     const float air = 1 / (set->sun[Z] + 0.06f);
-    set->sunlight = (1.55f + 0.14f * air) * (vec){expf(-0.04f * air), expf(-0.085f * air), expf(-0.17f * air)};
+    set->sunlight =
+        (1.55f + 0.14f * air) * (vec){expf(-0.04f * air), expf(-0.085f * air), expf(-0.17f * air)};
     ground_cast_shadows(&set->land, set->sun);
 }
 

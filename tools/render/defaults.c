@@ -77,17 +77,19 @@ void choose_dials(look *dials, const scene *script) {
     /* A pool is drawn as if it were 10 m long. A coast that is both small and shallow is a model
      * basin, and is drawn as the sea that it stands for. */
     const double length = def->cell_size * fmax(def->width, def->height);
-    suggest(&dials->scale, pool ? length / 10 : length < 100 ? fmin(fmax(length / 400, terrain.mean_depth / 6), 1) : 1);
+    suggest(&dials->scale, pool           ? length / 10
+                           : length < 100 ? fmin(fmax(length / 400, terrain.mean_depth / 6), 1)
+                                          : 1);
     suggest(&dials->time, choose_time(script, terrain.mean_depth));
 
     /* A scene's own waves are what its picture is of, so no swell is laid over them. */
     const double open_sea = fmin(1.3, 0.4 * terrain.mean_depth / dials->scale);
     suggest(&dials->swell_height, pool ? 0.016 : scene_makes_waves(script) ? 0 : open_sea);
     suggest(&dials->swell_length, pool ? 1.7 : 55);
-    suggest(&dials->swell_direction, terrain.uphill);
+    suggest(&dials->swell_direction, has_incoming_wave(def) ? def->wave_direction : terrain.uphill);
 
     suggest(&dials->clarity, pool ? 5 : 4.5);
-    suggest(&dials->normal_a, pool ? 0.022 : 0.085);
+    suggest(&dials->normal_a, pool ? 0.022 : scene_makes_waves(script) && dials->swell_height == 0 ? 0.04 : 0.085);
     suggest(&dials->normal_a_size, pool ? 5.3 : 61);
     suggest(&dials->normal_b, pool ? 0.012 : 0.085);
     suggest(&dials->normal_b_size, pool ? 3.1 : 13);

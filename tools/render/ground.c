@@ -83,7 +83,8 @@ static void run_out_to_sea(ground *land) {
             const float plain = level_length(beyond) / (float)margin;
             if (plain == 0)
                 continue;
-            const float wander = fractal_noise(2 * (float)x / (float)margin, 2 * (float)y / (float)margin, 2, 0.5f, 256, 0);
+            const float wander = fractal_noise(2 * (float)x / (float)margin,
+                                               2 * (float)y / (float)margin, 2, 0.5f, 256, 0);
             const float out = saturate(plain * (1.3f + 0.3f * wander));
             float *here = height_at(land, x, y);
             *here = lerp(*here, lesser(*here, -2), smoothstep(0.35f, 0.9f, out));

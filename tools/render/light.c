@@ -149,7 +149,8 @@ static float caustic_light(const stage *set, vec enters, float depth, float blur
     const float rings = set->focus.light ? ripple_focus(&set->focus, enters) : 1;
     const float patches = texture_at(set->patterns, enters, 9 * size, (vec){1}, 0.3f * size)[Z];
     const float sharpness = saturate(depth / focal_depth) * saturate(4 * focal_depth / depth);
-    const float usual = dials->setting == SETTING_POOL ? 0.75f : 0.22f;
+    /* It gives way to the simulation's rings. */
+    const float usual = dials->setting != SETTING_POOL ? 0.22f : set->focus.light ? 0.45f : 0.7f;
     const float focused = lerp(1, net, usual * (1 + patches) * sharpness) * rings;
     return greater(lerp(1, focused, dials->caustics), 0);
 }
@@ -262,7 +263,8 @@ vec water_light(const stage *set, ray line, const water_hit *hit, float spread) 
         matt_light(set, normal_of(2.5f * waves + wind * (vec){1, 1}), lerp(0.5f, 1, sun));
     vec light = sunken_light(set, (ray){point, line.along}, slope, water, blur, daylight);
     /* A face that is turned to the eye shows more of the deep than one that is turned away. */
-    light *= 1 - clamp(1.3f * dot(waves + 0.5f * wind * (vec){1, 1}, line.along), -0.3f, 0.45f);
+    const vec faces = waves + 0.5f * (water->ripple_slope + wind * (vec){1, 1});
+    light *= 1 - clamp(1.3f * dot(faces, line.along), -0.4f, 0.45f);
     /* Sunlight comes through a crest, and bubbles whiten the water under foam. */
     const float crest =
         saturate(water->height / (set->reach + 0.3f)) * saturate(3 * dot(waves, line.along) + 0.2f);

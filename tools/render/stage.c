@@ -9,7 +9,7 @@
 
 enum {
     MOST_FOCUS_CELLS = 512,
- MOST_STEEPENING = 30
+    MOST_STEEPENING = 30
 };
 
 static vec linear_colour(const float srgb[3]) {
@@ -78,7 +78,11 @@ static bool create_sea(stage *set, shoal_error *error) {
 }
 
 static bool create_ripples(stage *set, shoal_error *error) {
-    if (!scene_create_sim(set->script, &set->host, &set->sim, error))
+    /* Foam changes no height, so breakers get some even where the scene has not asked for it. */
+    scene foaming = *set->script;
+    if (foaming.def.model == SHOAL_MODEL_OCEAN && !scene_value(&foaming, "foam_lifetime"))
+        foaming.def.foam_lifetime = 3;
+    if (!scene_create_sim(&foaming, &set->host, &set->sim, error))
         return false;
     if (!scene_makes_waves(set->script) && !set->script->def.bed.obstacles.data)
         return true;
@@ -99,7 +103,7 @@ static bool create_textures(stage *set, shoal_error *error) {
     set->wind = set->patterns + 1;
     set->caustics = set->patterns + 2;
     paint_patterns(set->patterns);
-    if (!set->ripples || set->dials.setting != SETTING_POOL)
+    if (!scene_makes_waves(set->script) || set->dials.setting != SETTING_POOL)
         return true;
     focus_map *focus = &set->focus;
     focus->cell = greater(set->size[X], set->size[Y]) / MOST_FOCUS_CELLS;
@@ -154,13 +158,13 @@ void stage_free(stage *set) {
 
 typedef struct roughness {
     float tallest; /* in stage units */
-    float slope;   /* typical of where there are waves: each cell counts by its slope squared */
+    float slope;   /* typical of where there are waves: each cell counts by its own slope */
 } roughness;
 
 static roughness measure_ripples(const stage *set) {
     const shoal_view heights = shoal_sim_view(set->sim, SHOAL_FIELD_HEIGHT);
     float tallest = 0;
-    double squares = 0, fourths = 0;
+    double rises = 0, squares = 0;
     for (int32_t y = 0; y < heights.height; y++) {
         const float *row = (const float *)((const char *)heights.data + y * heights.y_stride);
         const float *south = y ? (const float *)((const char *)row - heights.y_stride) : row;
@@ -171,10 +175,10 @@ static roughness measure_ripples(const stage *set) {
                 continue;
             const double east = row[x] - row[x - 1], north = row[x] - south[x];
             squares += east * east + north * north;
-            fourths += (east * east + north * north) * (east * east + north * north);
+            rises += sqrt(east * east + north * north);
         }
     }
-    const double rise = squares > 0 ? sqrt(fourths / squares) : 0;
+    const double rise = rises > 0 ? squares / rises : 0;
     return (roughness){tallest / set->dials.scale, (float)(rise / set->script->def.cell_size)};
 }
 
@@ -187,7 +191,7 @@ static void measure_water(stage *set) {
     if (isnan(dials->ripple_height) && set->script->def.model != SHOAL_MODEL_OCEAN)
         set->ripple_height = lesser(set->ripple_height, 0.12f / (ripples.tallest + 1e-20f));
     if (isnan(dials->ripple_normal)) {
-        const float wanted = 0.14f / (ripples.slope * set->ripple_height + 1e-20f);
+        const float wanted = 0.16f / (ripples.slope * set->ripple_height + 1e-20f);
         set->ripple_normal = clamp(wanted, 1, set->ripple_normal);
     }
     const float breakers = set->coast ? dials->shore_waves : 0;
@@ -239,7 +243,8 @@ static bool focus_light(stage *set, shoal_error *error) {
             const vec normal = {*east++, *north++};
             const float depth = -ground_height(&set->land, focus->corner + enters * focus->cell);
             /* Far past the focus the pattern is only a blur. */
-            const float throw = 0.25f * clamp(depth, 0, 0.6f) * set->ripple_height * set->ripple_normal;
+            const float throw =
+                0.25f * clamp(depth, 0, 0.6f) * set->ripple_height * set->ripple_normal;
             const vec lands = enters - normal * (throw / focus->cell);
             scatter_light(focus->light, focus->width, focus->height, lands, 0.25f);
         }

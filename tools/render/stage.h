@@ -46,7 +46,7 @@ typedef struct stage {
     double sea_time; /* the stage's: a small model moves as its full size would, only sooner */
     float reach;     /* no water is further from sea level */
     float ripple_height, ripple_normal; /* the dials, or what the waves call for */
- props bodies;
+    props bodies;
     focus_map focus;
     texture *patterns, *wind, *caustics;
 } stage;

@@ -12,7 +12,7 @@ typedef struct water_point {
     vec ripple_slope; /* of the simulation, masked */
     vec drift;        /* how far the swell has carried this water, sideways */
     float height, foam;
-    
+
 } water_point;
 
 void water_query(const stage *set, const vec *points, int32_t count, water_point *found);

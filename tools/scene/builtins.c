@@ -120,7 +120,7 @@ static const char lagoon_text[] = JSON({
 
 static float lagoon_terrain(float x, float y) {
     const float out = distance_to(x, y, 0, 0), wander = rough(x, y, 130, 3, 5);
-    const float shelf = clamp(-1.75f + rough(x, y, 95, 3, 6), -2.5f, -1);
+    const float shelf = clamp(-1.75f + 0.9f * rough(x, y, 150, 2, 6), -2.5f, -1);
     const float bed = shelf - 38 * smoothstep(330, 445, out + 18 * wander);
     const float inland = 112 + 26 * wander - out;
     const float peak = smoothstep(18, 125, inland) * (48 + 24 * rough(x, y, 55, 4, 7));
@@ -146,8 +146,9 @@ static const char harbour_text[] = JSON({
     "bodies": [{"radius": 3, "draft": 0.4, "foam": 0.9, "path": [
         {"time": 0, "x": 62, "y": -25}, {"time": 40, "x": 60, "y": -25},
         {"time": 60, "x": -50, "y": 0}, {"time": 90, "x": -240, "y": 10}]}],
-    "look": {"time": 54, "clarity": 3.5, "normal_a": 0.035, "normal_b": 0.06, "sun_azimuth": 205,
-             "sun_elevation": 48, "ripple_normal": 2, "exposure": 0.3,
+    "sea": {"swell_height": 0.3, "swell_length": 11, "swell_direction": 25, "shore_waves": 0},
+    "look": {"time": 54, "clarity": 3.5, "normal_a": 0.035, "normal_b": 0.06, "sun_azimuth": 190,
+             "sun_elevation": 42, "ripple_normal": 1.2, "exposure": 0.3,
              "shallow_colour": [0.42, 0.82, 0.76], "deep_colour": [0.03, 0.22, 0.28]},
     "views": [
         {"name": "drone", "from": [150, -105, 88], "at": [22, -8, 0], "fov": 60},
