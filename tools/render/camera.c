@@ -50,7 +50,8 @@ static viewpoint auto_view(const stage *set, float aspect) {
     const float inshore = set->dials.swell_direction;
     vec at, back;
     float range;
-    if (set->dials.setting == SETTING_COAST && !scene_makes_waves(set->script) && set->land.cell < 8) {
+    if (set->dials.setting == SETTING_COAST && !scene_makes_waves(set->script) &&
+        set->land.cell < 8) {
         range = lesser(0.45f * level_length(set->size), 230);
         back = direction_of(inshore + 240, 14);
         at = find_shore(set) - 0.12f * range * direction_of(inshore, 0);

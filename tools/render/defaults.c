@@ -89,7 +89,9 @@ void choose_dials(look *dials, const scene *script) {
     suggest(&dials->swell_direction, has_incoming_wave(def) ? def->wave_direction : terrain.uphill);
 
     suggest(&dials->clarity, pool ? 5 : 4.5);
-    suggest(&dials->normal_a, pool ? 0.022 : scene_makes_waves(script) && dials->swell_height == 0 ? 0.04 : 0.085);
+    suggest(&dials->normal_a, pool                                                    ? 0.022
+                              : scene_makes_waves(script) && dials->swell_height == 0 ? 0.04
+                                                                                      : 0.085);
     suggest(&dials->normal_a_size, pool ? 5.3 : 61);
     suggest(&dials->normal_b, pool ? 0.012 : 0.085);
     suggest(&dials->normal_b_size, pool ? 3.1 : 13);
