@@ -163,13 +163,6 @@ static bool describe_file(const arguments *given, subject *shown, json_t *report
 
 /* ---- Scenes ---- */
 
-static bool is_scene(const char *name) {
-    for (const scene_builtin *each = scene_builtins; each->name; each++)
-        if (strcmp(name, each->name) == 0)
-            return true;
-    return has_extension(name, ".json");
-}
-
 /* A scene is shown by the plane that says most about it. */
 static bool take_plane(const scene *loaded, const shoal_sim *sim, const shoal_sim_info *info,
                        subject *shown, shoal_error *error) {
@@ -247,8 +240,8 @@ static exit_status run_info(const arguments *given, json_t *report, shoal_error 
     bool ok = !preview || has_extension(preview, ".png") ||
               fail(error, "--preview is \"%s\"; end the name in .png", preview);
     ok = ok && (!preview || check_not_input(preview, given->operands[0], error));
-    ok = ok && (is_scene(given->operands[0]) ? describe_scene : describe_file)(given, &shown,
-                                                                               report, error);
+    ok = ok && (names_scene(given->operands[0]) ? describe_scene : describe_file)(given, &shown,
+                                                                                  report, error);
     if (ok && !given->json && shown.held.low < shown.held.high)
         print_sketch(&shown);
     ok = ok && (!preview || write_preview(preview, &shown, error));

@@ -1,14 +1,17 @@
 /* shoal render: shaded and plain pictures of a scene or a terrain. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "io/io.h"
 #include "render/fields.h"
 #include "render/shaded.h"
 #include "util/util.h"
 
-#define MOST_PIXELS_A_SIDE 8192
+enum {
+    MOST_PIXELS_A_SIDE = 8192,
+    LONGEST_PATH = 4096,
+    MOST_WAITING = 16
+};
 
 static const option own_options[] = {
     {"out", OPTION_TEXT, "FILE", "the PNG to write (default: render.png)", 0, 0},
@@ -137,6 +140,8 @@ static bool read_request(const arguments *given, request *asked, shoal_error *er
                                  (int32_t)option_integer(given, "frames", 1)},
                        .numbered = option_given(given, "frames"),
                        .fps = option_number(given, "fps", 30)};
+    if (strlen(asked->out) > LONGEST_PATH)
+        return fail(error, "--out is over %d bytes long; use a shorter name", LONGEST_PATH);
     if (!has_extension(asked->out, ".png"))
         return fail(error, "--out is \"%s\"; use a name that ends in .png", asked->out);
     return read_style(given, asked, error);
@@ -160,68 +165,73 @@ static bool aim(const arguments *given, const request *asked, stage *set, json_t
 
 /* ---- Files ---- */
 
-/* For the caller to free. All the numbers of a sequence are of one length, so the names sort. */
-static char *frame_path(const request *asked, int32_t frame) {
-    const size_t length = strlen(asked->out), stem = length - strlen(".png"), room = length + 16;
-    char *path = malloc(room);
-    if (path && asked->numbered)
-        snprintf(path, room, "%.*s-%0*d%s", (int)stem, asked->out,
-                 asked->frame.frames > 10000 ? 5 : 4, frame, asked->out + stem);
-    else if (path)
-        memcpy(path, asked->out, length + 1);
-    return path;
+/* All the numbers of a sequence are of one length, so the names sort. */
+static void frame_path(const request *asked, int32_t frame, char path[LONGEST_PATH + 16]) {
+    const size_t stem = strlen(asked->out) - strlen(".png");
+    char number[16] = "";
+    if (asked->numbered)
+        snprintf(number, sizeof number, "-%0*d", asked->frame.frames > 10000 ? 5 : 4, frame);
+    snprintf(path, LONGEST_PATH + 16, "%.*s%s%s", (int)stem, asked->out, number, asked->out + stem);
 }
 
-/* A terrain can be a PNG too. Windows gives every file an inode of 0, so there sizes and times
- * decide. */
-static bool is_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino && first.st_size == second.st_size &&
-           first.st_mtime == second.st_mtime;
-}
-
-/* Before the work, not after it. */
+/* Before the work, not after it. A terrain can be a PNG too. */
 static bool check_output(const request *asked, const char *input, shoal_error *error) {
     bool ok = true;
     for (int32_t frame = 0; ok && frame < asked->frame.frames; frame++) {
-        char *path = frame_path(asked, frame);
-        output trial = {0};
-        ok = (path || fail(error, "there is no memory left")) &&
-             (!is_same_file(path, input) ||
-              fail(error, "the picture would replace %s; give --out another name", input)) &&
-             (frame > 0 || output_open(&trial, path, error));
-        output_abandon(&trial);
-        free(path);
+        char path[LONGEST_PATH + 16];
+        frame_path(asked, frame, path);
+        ok = same_file(path, input)
+                 ? fail(error, "the picture would replace %s; give --out another name", input)
+                 : frame > 0 || check_writable(path, error);
     }
     return ok;
 }
 
-static bool write_frame(const request *asked, stage *set, const char *path, progress *bar,
-                        shoal_error *error) {
-    if (!stage_advance(set, set->dials.time + asked->frame.frame / asked->fps, error))
+/* Pictures wait until there is one for each thread to compress. */
+typedef struct reel {
+    const request *asked;
+    int32_t first, count;
+    picture images[MOST_WAITING];
+    shoal_error errors[MOST_WAITING];
+} reel;
+
+static void write_image(int32_t index, void *job) {
+    reel *waiting = job;
+    char path[LONGEST_PATH + 16];
+    frame_path(waiting->asked, waiting->first + index, path);
+    picture_write(&waiting->images[index], path, &waiting->errors[index]);
+    picture_free(&waiting->images[index]);
+}
+
+static bool write_reel(reel *waiting, const shoal_host *host, shoal_error *error) {
+    shoal_parallel_for(host, write_image, waiting->count, waiting);
+    for (int32_t i = 0; i < waiting->count; i++)
+        if (*waiting->errors[i].message)
+            return fail(error, "%s", waiting->errors[i].message);
+    *waiting = (reel){.asked = waiting->asked, .first = waiting->first + waiting->count};
+    return true;
+}
+
+static bool draw_frame(const request *asked, shot wanted, stage *set, progress *bar, picture *made,
+                       shoal_error *error) {
+    if (!stage_advance(set, set->dials.time + wanted.frame / asked->fps, error))
         return false;
-    if (asked->field) {
-        progress_update(bar, (double)asked->frame.frame / asked->frame.frames);
-        return field_write(asked->field, set, asked->style, path, error);
-    }
-    picture image;
-    const bool ok =
-        shaded_draw(set, &asked->frame, bar, &image, error) && picture_write(&image, path, error);
-    picture_free(&image);
-    return ok;
+    progress_update(bar, (double)wanted.frame / wanted.frames);
+    return asked->field ? field_draw(asked->field, set, asked->style, made, error)
+                        : shaded_draw(set, &wanted, bar, made, error);
 }
 
-static bool write_frames(request asked, stage *set, json_t *files, shoal_error *error) {
+/* If a frame fails, those before it are still written. */
+static bool write_frames(const request *asked, stage *set, shoal_error *error) {
     progress bar = progress_start("rendering");
+    reel waiting = {.asked = asked};
     bool ok = true;
-    for (; ok && asked.frame.frame < asked.frame.frames; asked.frame.frame++) {
-        char *path = frame_path(&asked, asked.frame.frame);
-        ok = (path || fail(error, "there is no memory left")) &&
-             write_frame(&asked, set, path, &bar, error);
-        if (ok)
-            json_array_append_new(files, json_text(path));
-        free(path);
+    for (shot wanted = asked->frame; ok && wanted.frame < wanted.frames; wanted.frame++) {
+        ok = draw_frame(asked, wanted, set, &bar, &waiting.images[waiting.count], error);
+        waiting.count += ok;
+        if (!ok || wanted.frame + 1 == wanted.frames || waiting.count == set->host.threads ||
+            waiting.count == MOST_WAITING)
+            ok = write_reel(&waiting, &set->host, error) && ok;
     }
     progress_end(&bar);
     return ok;
@@ -240,7 +250,7 @@ static bool render_scene(const arguments *given, const request *asked, scene *sc
         return false;
     json_object_set_new(report, "time", json_real(set.dials.time));
     const bool ok = (asked->field || aim(given, asked, &set, report, error)) &&
-                    write_frames(*asked, &set, json_object_get(report, "files"), error);
+                    write_frames(asked, &set, error);
     if (ok && set.ripples && !asked->field) {
         json_object_set_new(report, "ripple_height", json_real(set.ripple_height));
         json_object_set_new(report, "ripple_normal", json_real(set.ripple_normal));
@@ -281,8 +291,7 @@ static bool render_terrain(const arguments *given, const request *asked, json_t 
     return ok;
 }
 
-static bool render_values(const arguments *given, const request *asked, json_t *report,
-                          shoal_error *error) {
+static bool render_values(const arguments *given, const request *asked, shoal_error *error) {
     plane cells;
     if (asked->numbered)
         return fail(error, "--field values draws one plane; use --frame N in place of --frames");
@@ -292,8 +301,7 @@ static bool render_values(const arguments *given, const request *asked, json_t *
     if (!option_given(given, "map") && plane_summarise(&cells).low >= 0)
         style.map = MAP_SEQUENTIAL;
     const bool ok = plain_write(asked->out, plane_view(&cells), &style, error);
-    if (ok)
-        json_array_append_new(json_object_get(report, "files"), json_text(asked->out));
+
     plane_free(&cells);
     return ok;
 }
@@ -302,8 +310,9 @@ static bool render_input(const arguments *given, const request *asked, json_t *r
                          shoal_error *error) {
     const char *input = given->operands[0];
     if (option_given(given, "field") && !asked->field)
-        return render_values(given, asked, report, error);
-    if (!has_extension(input, ".json") && strpbrk(input, "./\\"))
+        return render_values(given, asked, error);
+    /* A bare word is more likely a slip in a built-in scene's name than a terrain. */
+    if (!names_scene(input) && strpbrk(input, "./\\"))
         return render_terrain(given, asked, report, error);
     const option *const file_options[] = {layout_options, terrain_options};
     for (size_t table = 0; table < COUNT(file_options); table++)
@@ -323,14 +332,20 @@ static bool render_input(const arguments *given, const request *asked, json_t *r
 
 static exit_status run(const arguments *given, json_t *report, shoal_error *error) {
     const double started = seconds_now();
-    json_t *files = json_array();
-    json_object_set_new(report, "files", files);
+
     request asked;
     if (!read_request(given, &asked, error) || !check_output(&asked, given->operands[0], error) ||
         !render_input(given, &asked, report, error))
         return EXIT_BAD_INPUT;
     const double seconds = seconds_now() - started;
     json_object_set_new(report, "render_seconds", json_real(seconds));
+    json_t *files = json_array();
+    json_object_set_new(report, "files", files);
+    for (int32_t frame = 0; frame < asked.frame.frames; frame++) {
+        char path[LONGEST_PATH + 16];
+        frame_path(&asked, frame, path);
+        json_array_append_new(files, json_text(path));
+    }
     const size_t count = json_array_size(files);
     if (!given->json)
         printf("Wrote %s%s%s in %.1f s\n", json_string_value(json_array_get(files, 0)),

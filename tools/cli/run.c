@@ -2,7 +2,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli/command.h"
 #include "io/io.h"
@@ -53,29 +52,6 @@ static shoal_sim_info info_of(const shoal_sim *sim) {
     shoal_sim_info info;
     shoal_sim_get_info(sim, &info, sizeof info);
     return info;
-}
-
-/* Found out now, and not after an hour of steps. A pipe is left alone: its reader would take the
- * trial for the whole file. */
-static bool check_writable(const char *path, shoal_error *error) {
-    struct stat status;
-    if (!path || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
-        return true;
-    output trial;
-    if (!output_open(&trial, path, error))
-        return false;
-    output_abandon(&trial);
-    return true;
-}
-
-static bool same_file(const char *a, const char *b) {
-    if (!a || !b)
-        return false;
-    struct stat first, second;
-    /* Windows gives every file the number 0. */
-    return strcmp(a, b) == 0 ||
-           (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_ino != 0 &&
-            first.st_ino == second.st_ino && first.st_dev == second.st_dev);
 }
 
 static bool check_outputs(const job *work, const char *scene_name, shoal_error *error) {

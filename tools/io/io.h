@@ -177,6 +177,13 @@ bool write_json(const char *path, const json_t *value, shoal_error *error);
 /* Refuses an output that is, by any name, the file being read. */
 bool check_not_input(const char *output_path, const char *input_path, shoal_error *error);
 
+/* Finds out now, and not after an hour of work. NULL is fine. A pipe is left alone: its reader
+ * would take the trial for the whole file. */
+bool check_writable(const char *path, shoal_error *error);
+
+/* Whether two paths, either of which may be NULL, name one file. */
+bool same_file(const char *a, const char *b);
+
 /* Makes a directory and any missing parents. One that exists is fine. */
 bool make_directory(const char *path, shoal_error *error);
 

@@ -316,3 +316,24 @@ bool make_directory(const char *path, shoal_error *error) {
            fail(error, "%s: cannot make the directory: %s", path,
                 cause == EEXIST ? "a file has that name" : strerror(cause));
 }
+
+bool check_writable(const char *path, shoal_error *error) {
+    struct stat status;
+    if (!path || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)))
+        return true;
+    output trial;
+    if (!output_open(&trial, path, error))
+        return false;
+    output_abandon(&trial);
+    return true;
+}
+
+bool same_file(const char *a, const char *b) {
+    if (!a || !b)
+        return false;
+    struct stat first, second;
+    /* Windows gives every file the number 0. */
+    return strcmp(a, b) == 0 ||
+           (stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_ino != 0 &&
+            first.st_ino == second.st_ino && first.st_dev == second.st_dev);
+}

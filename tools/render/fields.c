@@ -106,8 +106,8 @@ static bool read_terrain(const named_field *field, const stage *set, plane *valu
     return ok;
 }
 
-bool field_write(const named_field *field, const stage *set, plain_style style, const char *path,
-                 shoal_error *error) {
+bool field_draw(const named_field *field, const stage *set, plain_style style, picture *made,
+                shoal_error *error) {
     const shoal_sim_def *def = &set->script->def;
     const bool moves = field->from == FROM_SIM || field->from == FROM_WATER;
     plane values = {0}, solid = {0};
@@ -122,7 +122,7 @@ bool field_write(const named_field *field, const stage *set, plain_style style, 
     snprintf(title, sizeof title, "%s at %.6g s", field->title, set->time);
     style.title = moves ? title : field->title;
     style.solid = plane_view(&solid);
-    ok = ok && plain_write(path, plane_view(&values), &style, error);
+    ok = ok && plain_draw(plane_view(&values), &style, made, NULL, error);
     plane_free(&values);
     plane_free(&solid);
     return ok;

@@ -13,8 +13,8 @@ const named_field *field_find(const char *name, shoal_error *error);
 /* The style that suits it, with no title. */
 plain_style field_style(const named_field *field);
 
-/* Writes a PNG of the field at the stage's time. The title and the mask are added to the style. */
-bool field_write(const named_field *field, const stage *set, plain_style style, const char *path,
-                 shoal_error *error);
+/* The field at the stage's time. The title and the mask are added to the style. */
+bool field_draw(const named_field *field, const stage *set, plain_style style, picture *made,
+                shoal_error *error);
 
 #endif

@@ -81,6 +81,10 @@ static const scene_builtin *find_builtin(const char *name) {
     return NULL;
 }
 
+bool names_scene(const char *name) {
+    return find_builtin(name) || has_extension(name, ".json");
+}
+
 /* A bare word was more likely meant for a built-in scene than for a file. */
 static bool offer_builtins(const char *name, shoal_error *error) {
     if (!strpbrk(name, "./\\"))

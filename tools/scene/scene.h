@@ -40,6 +40,9 @@ typedef struct scene {
     struct scene_block *blocks;
 } scene;
 
+/* For commands that take other files too: a built-in scene's name, or a .json file's. */
+bool names_scene(const char *name);
+
 /* Loads a built-in scene by name, or else a file. On failure there is nothing to free. */
 bool scene_load(const char *name, scene *loaded, shoal_error *error);
 void scene_free(scene *loaded);
