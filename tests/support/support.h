@@ -6,6 +6,8 @@
 #include <shoal.h>
 #include <string.h>
 
+#include "support/basics.h"
+
 /* Each test file exports one of these. */
 typedef TCase *test_group(void);
 
@@ -19,27 +21,6 @@ int run_groups(const char *name, test_group *const *groups);
         ck_assert_int_eq(call, status);                                                            \
         ck_assert_msg(strstr(error.message, words), "\"%s\" lacks \"%s\"", error.message, words);  \
     } while (0)
-
-/* A repeatable stream of random numbers. Any state will do to start it. */
-typedef struct rng {
-    uint64_t state;
-} rng;
-
-uint32_t random_bits(rng *stream);
-int32_t random_int(rng *stream, int32_t low, int32_t high); /* both ends included */
-float random_float(rng *stream, float low, float high);
-
-/* Zeros, for the caller to free. */
-float *new_plane(int32_t width, int32_t height);
-
-/* Check's own float comparison takes -0 for +0. */
-uint32_t bits_of(float value);
-
-shoal_host host_with(shoal_isa isa, int32_t threads);
-
-/* Flush-to-zero, and rounding upward: the mode of a caller that shoal must not be swayed by. */
-void set_hostile_float_mode(bool hostile);
-bool float_mode_is_hostile(void);
 
 /* An allocator that counts, and that fails once `allowed` allocations have been made. */
 typedef struct ledger {
