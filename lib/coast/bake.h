@@ -53,7 +53,7 @@ typedef struct bake_job {
     shoal_coast *coast;
     shoal_host host;
     int32_t width, height;
-    float cell_x, cell_y, sea_level;
+    float cell_x, cell_y, least_cell, sea_level;
     const float *heights;
 
     land_mask land, kinds[LAND_KINDS];
@@ -81,6 +81,6 @@ shoal_status shoal_bake_shoreline(bake_job *job, shoal_error *error);
 
 shoal_status shoal_bake_distances(const bake_job *job, shoal_error *error);
 void shoal_bake_slopes(bake_job *job);
-void shoal_bake_radii(bake_job *job);
+shoal_status shoal_bake_radii(bake_job *job, shoal_error *error);
 
 #endif

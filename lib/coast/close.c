@@ -26,7 +26,8 @@ static offset nearest_on(offset a, offset b) {
 }
 
 static offset crossing(const float heights[4], float sea_level, int32_t edge, offset cell) {
-    const double start = heights[edge_start(edge)], end = heights[edge_end(edge)];
+    static const int32_t corners[4][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
+    const double start = heights[corners[edge][0]], end = heights[corners[edge][1]];
     const double share = (sea_level - start) / (end - start), far = edge & 1;
     return edge < 2 ? (offset){share * cell.x, far * cell.y}
                     : (offset){far * cell.x, share * cell.y};
@@ -45,7 +46,9 @@ static offset search_cell(const bake_job *job, land_mask land, int32_t x, int32_
         corners |= (uint32_t)mask_at(land, i, j) << corner;
     }
     const offset cell = {step_x * job->coast->info.cell_x, step_y * job->coast->info.cell_y};
-    const cell_shape *shape = shape_of_cell(corners, heights, job->sea_level);
+    /* Opposite patterns differ only for saddles. */
+    const bool joined = saddle_is_land(heights, job->sea_level);
+    const cell_shape *shape = shape_of_cell(joined ? corners ^ 15 : corners);
     for (int32_t k = 0; k < shape->count; k++) {
         const offset found =
             nearest_on(crossing(heights, job->sea_level, shape->edges[k][0], cell),

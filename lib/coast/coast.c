@@ -117,6 +117,15 @@ static shoal_status make_masks(bake_job *job, shoal_error *error) {
     return SHOAL_OK;
 }
 
+static shoal_status measure_to_shore(bake_job *job, shoal_error *error) {
+    shoal_status status = shoal_bake_shoreline(job, error);
+    if (status == SHOAL_OK)
+        status = shoal_bake_distances(job, error);
+    shoal_release(&job->host, job->patches);
+    shoal_release(&job->host, job->ends);
+    return status;
+}
+
 static shoal_status run_stages(bake_job *job, const shoal_coast_def *def, shoal_error *error) {
     SHOAL_TRY(make_masks(job, error));
     SHOAL_TRY(shoal_bake_heights(job, def, error));
@@ -124,11 +133,9 @@ static shoal_status run_stages(bake_job *job, const shoal_coast_def *def, shoal_
     float **planes = job->coast->planes;
     for (int32_t k = 0; k < 3 && !job->coast->info.islets; k++)
         planes[SHOAL_COAST_WAVE_DISTANCE + k] = planes[SHOAL_COAST_DISTANCE + k];
-    SHOAL_TRY(shoal_bake_shoreline(job, error));
-    SHOAL_TRY(shoal_bake_distances(job, error));
+    SHOAL_TRY(measure_to_shore(job, error));
     shoal_bake_slopes(job);
-    shoal_bake_radii(job);
-    return SHOAL_OK;
+    return shoal_bake_radii(job, error);
 }
 
 static SHOAL_NOINLINE shoal_status bake(const shoal_coast_def *given, const shoal_host *given_host,
@@ -146,11 +153,10 @@ static SHOAL_NOINLINE shoal_status bake(const shoal_coast_def *given, const shoa
         return SHOAL_NO_MEMORY;
     job.cell_x = (float)job.coast->info.cell_x;
     job.cell_y = (float)job.coast->info.cell_y;
+    job.least_cell = fminf(job.cell_x, job.cell_y);
     job.heights = job.coast->planes[SHOAL_COAST_HEIGHT];
 
     const shoal_status status = run_stages(&job, &def, error);
-    shoal_release(&job.host, job.patches);
-    shoal_release(&job.host, job.ends);
     shoal_release(&job.host, job.run_radii);
     shoal_release(&job.host, job.first_run);
     shoal_release(&job.host, job.land.words);

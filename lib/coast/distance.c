@@ -1,26 +1,24 @@
-/* The search for each texel's nearest shore, from the whole map down. Each level of tiles takes
- * from the level above the patches that its tiles still need. A level is sized before it is filled,
- * so tasks never allocate. */
-#include <string.h>
-
+/* The search for each texel's nearest shore, from the whole map down. Each tile takes from its
+ * parent the patches that it still needs. A level of tiles is sized before it is filled, so tasks
+ * never allocate, and it covers one row of parents at a time, so the lists stay small. */
 #include "coast/kernels.h"
 #include "core/error.h"
 #include "core/host.h"
 #include "core/isa.h"
+#include "core/view.h"
 
 SHOAL_DISPATCH(shoal_nearest_kernels, shoal_nearest_kernels)
 
 typedef struct level {
     const bake_job *job;
-    const struct level *above; /* NULL for the one tile that covers the map */
-    int32_t side, across, count;
+    const tile *parents; /* NULL for the one tile that covers the map */
+    int32_t side, across, rows;
     tile *tiles;
     verdicts *lists; /* the memory of all of them */
 } level;
 
 static const patch_list *parent_list(const level *here, const tile *part, int32_t kind) {
-    const level *above = here->above;
-    return &above->tiles[part->y / above->side * above->across + part->x / above->side].lists[kind];
+    return &here->parents[part->x / (FAN * part->side)].lists[kind];
 }
 
 static int32_t child_number(const tile *part) {
@@ -28,7 +26,7 @@ static int32_t child_number(const tile *part) {
 }
 
 static int32_t count_inherited(const level *here, const tile *part, int32_t kind) {
-    if (!here->above)
+    if (!here->parents)
         return here->job->patch_counts[kind];
     const patch_list *parent = parent_list(here, part, kind);
     const int32_t child = child_number(part);
@@ -40,7 +38,7 @@ static int32_t count_inherited(const level *here, const tile *part, int32_t kind
 
 static void inherit(const level *here, const tile *part, int32_t kind) {
     uint32_t *to = part->lists[kind].patches;
-    if (!here->above) {
+    if (!here->parents) {
         const int32_t first = kind == ISLETS ? here->job->patch_counts[MAINLAND] : 0;
         for (int32_t i = 0; i < part->lists[kind].count; i++)
             to[i] = (uint32_t)(first + i);
@@ -57,7 +55,7 @@ static void size_tile(int32_t index, void *context) {
     const level *here = context;
     tile *part = &here->tiles[index];
     *part = (tile){.x = index % here->across * here->side,
-                   .y = index / here->across * here->side,
+                   .y = (here->parents ? here->parents->y : 0) + index / here->across * here->side,
                    .side = here->side};
     for (int32_t kind = 0; kind < LAND_KINDS; kind++)
         part->lists[kind].count = count_inherited(here, part, kind);
@@ -81,16 +79,15 @@ static size_t list_room(int32_t count) {
 
 static shoal_status search_level(level *here, shoal_error *error) {
     const bake_job *job = here->job;
-    here->across = pieces(job->width, here->side);
-    here->count = here->across * pieces(job->height, here->side);
-    here->tiles = shoal_allocate(&job->host, (size_t)here->count, sizeof *here->tiles,
+    const int32_t count = here->across * here->rows;
+    here->tiles = shoal_allocate(&job->host, (size_t)count, sizeof *here->tiles,
                                  "the search for the shore", error);
     if (!here->tiles)
         return SHOAL_NO_MEMORY;
-    shoal_parallel_for(&job->host, size_tile, here->count, here);
+    shoal_parallel_for(&job->host, size_tile, count, here);
 
     size_t room = 0;
-    for (int32_t i = 0; i < here->count; i++)
+    for (int32_t i = 0; i < count; i++)
         for (int32_t kind = 0; kind < LAND_KINDS; kind++)
             room += list_room(here->tiles[i].lists[kind].count);
     here->lists =
@@ -98,7 +95,7 @@ static shoal_status search_level(level *here, shoal_error *error) {
     if (!here->lists)
         return SHOAL_NO_MEMORY;
     verdicts *next = here->lists;
-    for (int32_t i = 0; i < here->count; i++) {
+    for (int32_t i = 0; i < count; i++) {
         for (int32_t kind = 0; kind < LAND_KINDS; kind++) {
             patch_list *list = &here->tiles[i].lists[kind];
             list->groups = next;
@@ -106,27 +103,26 @@ static shoal_status search_level(level *here, shoal_error *error) {
             next += list_room(list->count);
         }
     }
-    shoal_parallel_for(&job->host, search_tile, here->count, here);
+    shoal_parallel_for(&job->host, search_tile, count, here);
     return SHOAL_OK;
 }
 
-static void release_level(const level *done) {
-    shoal_release(&done->job->host, done->tiles);
-    shoal_release(&done->job->host, done->lists);
+/* Searches everything under a row of tiles. */
+static shoal_status descend(const bake_job *job, const tile *parents, int32_t side,
+                            shoal_error *error) {
+    const int32_t rows = shoal_lesser(FAN, pieces(job->height - (parents ? parents->y : 0), side));
+    level here = {job, parents, side, pieces(job->width, side), rows, NULL, NULL};
+    shoal_status status = search_level(&here, error);
+    for (ptrdiff_t row = 0; row < rows && side > LEAST_TILE && status == SHOAL_OK; row++)
+        status = descend(job, here.tiles + row * here.across, side / FAN, error);
+    shoal_release(&job->host, here.lists);
+    shoal_release(&job->host, here.tiles);
+    return status;
 }
 
 shoal_status shoal_bake_distances(const bake_job *job, shoal_error *error) {
     int32_t side = LEAST_TILE;
     while (side < job->width || side < job->height)
         side *= FAN;
-    level above = {.job = job};
-    shoal_status status = SHOAL_OK;
-    for (; side >= LEAST_TILE && status == SHOAL_OK; side /= FAN) {
-        level here = {.job = job, .above = above.tiles ? &above : NULL, .side = side};
-        status = search_level(&here, error);
-        release_level(&above);
-        above = here;
-    }
-    release_level(&above);
-    return status;
+    return descend(job, NULL, side, error);
 }

@@ -2,7 +2,7 @@
 #ifndef SHOAL_COAST_KERNELS_H
 #define SHOAL_COAST_KERNELS_H
 
-#include "coast/bake.h"
+#include "coast/shoreline.h"
 
 typedef struct height_range {
     float lowest, highest;
@@ -17,6 +17,18 @@ typedef struct shoal_row_kernels {
     void (*classify)(const bake_job *job, int32_t y, height_range *range);
     void (*slope)(const bake_job *job, int32_t y, float *to);
 } shoal_row_kernels;
+
+/* A bit for each texel of a patch, in rows of PATCH_TEXELS. A cell has its corner 0's bit. */
+typedef struct patch_bits {
+    uint32_t land, crossed;
+} patch_bits;
+
+typedef struct shoal_trace_kernels {
+    /* Makes the patch whose first texel is (x, y). Its segments are numbered from `first`, and the
+     * result is the number after them. */
+    uint32_t (*trace)(const bake_job *job, patch_bits bits, int32_t x, int32_t y, uint32_t first,
+                      patch *made);
+} shoal_trace_kernels;
 
 /* A tile splits into 4x4 children, down to blocks, whose children are leaves of 4x4 texels. */
 enum {

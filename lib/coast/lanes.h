@@ -16,7 +16,6 @@
 #include "core/simd.h"
 
 #include "coast/kernels.h"
-#include "coast/shoreline.h"
 #include "core/view.h"
 
 enum {
@@ -28,6 +27,10 @@ enum {
 };
 
 #define EACH_VECTOR(v) _Pragma("GCC unroll 16") for (ptrdiff_t v = 0; v < VECTORS; v++)
+
+typedef struct position {
+    shoal_real x, y;
+} position;
 
 typedef struct points {
     shoal_real x[COLUMNS], y[VECTORS];
@@ -81,14 +84,33 @@ SHOAL_FN nearest nothing_near(void) {
     return none;
 }
 
-/* A tie goes to the first that was offered. Gives the square of the length. */
-SHOAL_FN shoal_real offer(nearest *best, ptrdiff_t v, shoal_real x, shoal_real y) {
-    const shoal_real square = x * x + y * y;
+/* A tie goes to the first that was offered. */
+SHOAL_FN void keep_nearer(nearest *best, ptrdiff_t v, position way, shoal_real square) {
     const shoal_mask nearer = shoal_less(square, best->square[v]);
     best->square[v] = shoal_min(square, best->square[v]);
-    best->x[v] = shoal_select(nearer, x, best->x[v]);
-    best->y[v] = shoal_select(nearer, y, best->y[v]);
+    best->x[v] = shoal_select(nearer, way.x, best->x[v]);
+    best->y[v] = shoal_select(nearer, way.y, best->y[v]);
+}
+
+/* Gives the square of the length. */
+SHOAL_FN shoal_real offer(nearest *best, ptrdiff_t v, position way) {
+    const shoal_real square = way.x * way.x + way.y * way.y;
+    keep_nearer(best, v, way, square);
     return square;
+}
+
+/* -along / |along|^2, or 0 for a segment that is one point. */
+SHOAL_FN position back_along(position along) {
+    const shoal_real square = along.x * along.x + along.y * along.y;
+    const shoal_real back = -1.0f / shoal_max(square, shoal_splat(0x1p-100f));
+    return (position){along.x * back, along.y * back};
+}
+
+/* To the nearest point of a segment, given the way to its start. */
+SHOAL_FN position way_to_segment(position start, position along, position back) {
+    const shoal_real foot = start.x * back.x + start.y * back.y;
+    const shoal_real share = shoal_min(shoal_max(foot, shoal_splat(0.0f)), shoal_splat(1.0f));
+    return (position){start.x + share * along.x, start.y + share * along.y};
 }
 
 /* |q|^2, and more than rounding can take from the test. */
@@ -122,10 +144,6 @@ SHOAL_FN shoal_bits load_bits(const uint32_t *from) {
 SHOAL_FN shoal_real field(shoal_bits word, int32_t shift, int32_t bits) {
     return shoal_from_bits((word >> shift & ((1u << bits) - 1)) | 0x4B000000u) - 0x1p23f;
 }
-
-typedef struct position {
-    shoal_real x, y;
-} position;
 
 /* In texels from the middle of the tile. */
 SHOAL_FN position unpack_place(const frame *in, shoal_bits place) {
@@ -179,7 +197,8 @@ static void offer_patches(const patch_batch *batch, const frame *in, nearest *gu
     nearest best = *guide;
     for (int32_t i = 0; i < batch->count; i++)
         EACH_VECTOR(v)
-    offer(&best, v, batch->x[i] - in->centres.x[v % COLUMNS], batch->y[i] - in->centres.y[v]);
+    offer(&best, v,
+          (position){batch->x[i] - in->centres.x[v % COLUMNS], batch->y[i] - in->centres.y[v]});
     *guide = best;
 }
 
@@ -212,7 +231,7 @@ typedef struct segment_batch {
     int32_t count;
     uint32_t places[BATCH_ROOM], starts[BATCH_ROOM], ends[BATCH_ROOM];
     float x[BATCH], y[BATCH], along_x[BATCH], along_y[BATCH];
-    float back_x[BATCH], back_y[BATCH]; /* -along / |along|^2, or 0 for a point */
+    float back_x[BATCH], back_y[BATCH];
     /* Its middle times the spans, and what its length can add to the test. */
     float middle_x[BATCH], middle_y[BATCH], reach[BATCH];
     shoal_real squares[BATCH][VECTORS]; /* of its distance from each leaf's centre */
@@ -224,14 +243,13 @@ static void unpack_segments(segment_batch *restrict batch, const frame *restrict
         const position start = unpack_point(in, place, load_bits(batch->starts + i));
         const position end = unpack_point(in, place, load_bits(batch->ends + i));
         const position along = {end.x - start.x, end.y - start.y};
-        const shoal_real square = along.x * along.x + along.y * along.y;
-        const shoal_real back = -1.0f / shoal_max(square, shoal_splat(0x1p-100f));
+        const position back = back_along(along);
         shoal_store(batch->x + i, start.x);
         shoal_store(batch->y + i, start.y);
         shoal_store(batch->along_x + i, along.x);
         shoal_store(batch->along_y + i, along.y);
-        shoal_store(batch->back_x + i, along.x * back);
-        shoal_store(batch->back_y + i, along.y * back);
+        shoal_store(batch->back_x + i, back.x);
+        shoal_store(batch->back_y + i, back.y);
         shoal_store(batch->middle_x + i, (start.x + 0.5f * along.x) * in->span_x);
         shoal_store(batch->middle_y + i, (start.y + 0.5f * along.y) * in->span_y);
         shoal_store(batch->reach + i,
@@ -241,10 +259,10 @@ static void unpack_segments(segment_batch *restrict batch, const frame *restrict
 
 SHOAL_FN shoal_real offer_segment(const segment_batch *batch, ptrdiff_t i, const points *at,
                                   nearest *best, ptrdiff_t v) {
-    const shoal_real x = batch->x[i] - at->x[v % COLUMNS], y = batch->y[i] - at->y[v];
-    const shoal_real foot = x * batch->back_x[i] + y * batch->back_y[i];
-    const shoal_real share = shoal_min(shoal_max(foot, shoal_splat(0.0f)), shoal_splat(1.0f));
-    return offer(best, v, x + share * batch->along_x[i], y + share * batch->along_y[i]);
+    const position start = {batch->x[i] - at->x[v % COLUMNS], batch->y[i] - at->y[v]};
+    const position along = {shoal_splat(batch->along_x[i]), shoal_splat(batch->along_y[i])};
+    const position back = {shoal_splat(batch->back_x[i]), shoal_splat(batch->back_y[i])};
+    return offer(best, v, way_to_segment(start, along, back));
 }
 
 static void offer_segments(segment_batch *restrict batch, const frame *restrict in,

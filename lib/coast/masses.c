@@ -9,7 +9,8 @@
 #include "core/view.h"
 
 enum {
-    MOST_RUNS = SHOAL_COAST_MAX_SIDE / 2
+    MOST_RUNS = SHOAL_COAST_MAX_SIDE / 2,
+    STROKE = 8
 };
 
 /* The bits of word i that differ from the bit before them. */
@@ -91,6 +92,7 @@ static void join_to_row_below(const bake_job *job, int32_t *links, int32_t y) {
 /* Turns each link into a radius, in place. */
 static void measure_masses(bake_job *job, void *links) {
     shoal_coast_info *info = &job->coast->info;
+    info->land_masses = info->islets = 0;
     const double square_per_texel = info->cell_x * info->cell_y / M_PI;
     for (int32_t run = 0; run < job->first_run[job->height]; run++) {
         int32_t link;
@@ -123,20 +125,8 @@ static void sort_band(int32_t band, void *context) {
     }
 }
 
-shoal_status shoal_bake_masses(bake_job *job, shoal_error *error) {
-    job->first_run = shoal_allocate(&job->host, (size_t)job->height + 1, sizeof *job->first_run,
-                                    "the land masses", error);
-    if (!job->first_run)
-        return SHOAL_NO_MEMORY;
-    int32_t runs = 0;
-    for (int32_t y = 0; y < job->height; y++) {
-        job->first_run[y] = runs;
-        const uint64_t *row = mask_row(job->land, y);
-        for (int32_t i = 0; i < job->land.stride - 1; i++)
-            runs += count_bits(changes(row, i) & row[i]);
-    }
-    job->first_run[job->height] = runs;
-
+static shoal_status find_radii(bake_job *job, shoal_error *error) {
+    const int32_t runs = job->first_run[job->height];
     void *memory =
         shoal_allocate(&job->host, (size_t)runs, sizeof(float), "the land masses", error);
     if (!memory)
@@ -152,25 +142,62 @@ shoal_status shoal_bake_masses(bake_job *job, shoal_error *error) {
             join_to_row_below(job, links, y);
     }
     measure_masses(job, links);
-    shoal_parallel_for(&job->host, sort_band, pieces(job->height, BAND_ROWS), job);
     return SHOAL_OK;
+}
+
+shoal_status shoal_bake_masses(bake_job *job, shoal_error *error) {
+    job->first_run = shoal_allocate(&job->host, (size_t)job->height + 1, sizeof *job->first_run,
+                                    "the land masses", error);
+    if (!job->first_run)
+        return SHOAL_NO_MEMORY;
+    int32_t runs = 0;
+    for (int32_t y = 0; y < job->height; y++) {
+        job->first_run[y] = runs;
+        const uint64_t *row = mask_row(job->land, y);
+        for (int32_t i = 0; i < job->land.stride - 1; i++)
+            runs += count_bits(changes(row, i) & row[i]);
+    }
+    job->first_run[job->height] = runs;
+
+    SHOAL_TRY(find_radii(job, error));
+    shoal_parallel_for(&job->host, sort_band, pieces(job->height, BAND_ROWS), job);
+
+    /* Land more broken than white noise needs the room for its shoreline. Find the radii again. */
+    if (runs > job->width * job->height / 3) {
+        shoal_release(&job->host, job->run_radii);
+        job->run_radii = NULL;
+    }
+    return SHOAL_OK;
+}
+
+/* From x up to `end`. It may run on past that, so that most short runs take one stroke. */
+static inline void paint(float *row, int32_t width, int32_t x, int32_t end, float value) {
+    for (; x < end && x + STROKE <= width; x += STROKE)
+        for (int32_t i = 0; i < STROKE; i++)
+            row[x + i] = value;
+    for (; x < end; x++)
+        row[x] = value;
 }
 
 static void radius_band(int32_t band, void *context) {
     const bake_job *job = context;
     for (int32_t y = band * BAND_ROWS; y < shoal_lesser((band + 1) * BAND_ROWS, job->height); y++) {
         float *row = job->coast->planes[SHOAL_COAST_RADIUS] + (ptrdiff_t)y * job->width;
-        memset(row, 0, (size_t)job->width * sizeof *row);
+        const float *radius = job->run_radii + job->first_run[y];
         uint16_t edges[2 * MOST_RUNS];
         const int32_t count = find_runs(job->land, y, edges);
-        for (ptrdiff_t run = 0; run < count; run++) {
-            const float radius = job->run_radii[job->first_run[y] + run];
-            for (int32_t x = edges[2 * run]; x < edges[2 * run + 1]; x++)
-                row[x] = radius;
+        int32_t x = 0;
+        for (ptrdiff_t run = 0; run < count; x = edges[2 * run++ + 1]) {
+            paint(row, job->width, x, edges[2 * run], 0);
+            paint(row, job->width, edges[2 * run], edges[2 * run + 1], radius[run]);
         }
+        paint(row, job->width, x, job->width, 0);
     }
 }
 
-void shoal_bake_radii(bake_job *job) {
+shoal_status shoal_bake_radii(bake_job *job, shoal_error *error) {
+    if (!job->run_radii)
+        SHOAL_TRY(find_radii(job, error));
     shoal_parallel_for(&job->host, radius_band, pieces(job->height, BAND_ROWS), job);
+    return SHOAL_OK;
 }

@@ -1,20 +1,27 @@
 /* Splitting a tile, and measuring the texels of a block. Everything streams through batches of a
  * fixed size, so the centre of a round lagoon, which needs the whole shore, takes no more memory
  * than any other block. */
+#include "coast/crowd.h"
 #include "coast/lanes.h"
 
 enum {
-    GROUPS = BATCH / GROUP
+    GROUPS = BATCH / GROUP,
+    SAMPLE_STEP = 4,
+    ALL_LEAVES = (1 << CHILDREN) - 1
 };
 
 /* ---- Tiles ---- */
 
+/* Takes entry `first` and those after it, or with a step over 1, one in every step. The jitter
+ * keeps the sample from lining up with the rows of the map. */
 static void load_patches(patch_batch *batch, const bake_job *job, const frame *in,
                          const patch_list *list, int32_t first, int32_t step) {
-    int32_t count = 0;
-    for (int32_t i = first; i < list->count && count < BATCH; i += step)
-        put_patch(batch, count++, job->patches, list->patches[i]);
-    batch->count = count;
+    batch->count = shoal_lesser(BATCH, (list->count - first) / step);
+    for (int32_t i = 0; i < batch->count; i++) {
+        const int32_t jitter =
+            (int32_t)((uint64_t)((uint32_t)i * 0x9E3779B9u) * (uint32_t)step >> 32);
+        put_patch(batch, i, job->patches, list->patches[first + i * step + jitter]);
+    }
     unpack_patches(batch, in);
 }
 
@@ -25,9 +32,11 @@ static void split(const bake_job *job, const tile *whole) {
     for (int32_t kind = 0; kind < LAND_KINDS; kind++) {
         const patch_list *list = &whole->lists[kind];
         /* Any point of the shore is a sound guide, so a sample of a long list will do. */
-        const int32_t step = pieces(list->count, BATCH);
-        load_patches(&batch, job, &in, list, 0, step);
-        offer_patches(&batch, &in, &guide);
+        const int32_t step = shoal_lesser(SAMPLE_STEP, pieces(list->count, BATCH));
+        for (int32_t first = 0; first < list->count; first += step * BATCH) {
+            load_patches(&batch, job, &in, list, first, step);
+            offer_patches(&batch, &in, &guide);
+        }
         for (int32_t first = 0; first < list->count; first += BATCH) {
             if (step > 1)
                 load_patches(&batch, job, &in, list, first, 1);
@@ -44,11 +53,26 @@ typedef struct block {
     frame in;
     points texels[CHILDREN]; /* of each leaf */
     nearest guide;           /* for the leaves' centres */
-    nearest leaves[CHILDREN];
-    bool changed; /* since the leaves were last written out */
+    nearest *leaves;         /* of the kind of land that is being searched */
+    nearest found[LAND_KINDS][CHILDREN];
+    uint32_t open_leaves; /* a bit for each that may yet find nearer shore */
+    bool changed;         /* since the leaves were last written out */
     patch_batch patches;
     segment_batch segments;
 } block;
+
+/* Offers a leaf the segments from `first` on that have a bit. */
+SHOAL_FN void search_leaf(block *here, int32_t leaf, int32_t first, uint64_t segments) {
+    if (!segments)
+        return;
+    const points at = here->texels[leaf];
+    nearest best = here->leaves[leaf];
+    for (; segments; segments &= segments - 1)
+        EACH_VECTOR(v)
+    offer_segment(&here->segments, first + __builtin_ctzll(segments), &at, &best, v);
+    here->leaves[leaf] = best;
+    here->changed = true;
+}
 
 static void search_segments(block *here) {
     segment_batch *batch = &here->segments;
@@ -58,17 +82,10 @@ static void search_segments(block *here) {
     cull_segments(batch, &here->in, &here->guide, groups);
     for (int32_t first = 0; first < batch->count; first += 2 * GROUP) {
         const verdicts *pair = groups + first / GROUP;
-        for (int32_t leaf = 0; leaf < CHILDREN; leaf++) {
-            uint64_t left = pair[0].needs[leaf] | (uint64_t)pair[1].needs[leaf] << GROUP;
-            if (!left)
-                continue;
-            const points at = here->texels[leaf];
-            nearest best = here->leaves[leaf];
-            for (; left; left &= left - 1)
-                EACH_VECTOR(v)
-            offer_segment(batch, first + __builtin_ctzll(left), &at, &best, v);
-            here->leaves[leaf] = best;
-            here->changed = true;
+        for (uint32_t left = here->open_leaves; left; left &= left - 1) {
+            const int32_t leaf = __builtin_ctz(left);
+            search_leaf(here, leaf, first,
+                        pair[0].needs[leaf] | (uint64_t)pair[1].needs[leaf] << GROUP);
         }
     }
     batch->count = 0;
@@ -99,7 +116,7 @@ static void search_patches(block *here) {
     for (int32_t first = 0; first < batch->count; first += GROUP) {
         uint32_t left = 0;
         for (int32_t leaf = 0; leaf < CHILDREN; leaf++)
-            left |= groups[first / GROUP].needs[leaf];
+            left |= groups[first / GROUP].needs[leaf] & -(here->open_leaves >> leaf & 1);
         for (; left; left &= left - 1)
             open_patch(here, here->job->patches + batch->numbers[first + __builtin_ctz(left)]);
     }
@@ -121,6 +138,37 @@ static void search_list(block *here, const patch_list *list, int32_t child) {
         search_patches(here);
     if (here->segments.count)
         search_segments(here);
+}
+
+/* After the first look round a crowded block, those that have a texel with no shore in reach. */
+static uint32_t unfinished_leaves(const block *here) {
+    const float reach = REACH * here->job->least_cell;
+    uint32_t unfinished = 0;
+    for (int32_t leaf = 0; leaf < CHILDREN; leaf++) {
+        shoal_real furthest = shoal_splat(0.0f);
+        EACH_VECTOR(v)
+        furthest = shoal_max(furthest, here->leaves[leaf].square[v]);
+        unfinished |= (uint32_t)shoal_any(shoal_less(shoal_splat(reach * reach), furthest)) << leaf;
+    }
+    return unfinished;
+}
+
+/* Chooses where the search for a kind of land starts from. Islets must beat the mainland. */
+static void start_kind(block *here, int32_t kind, bool crowded) {
+    here->open_leaves = ALL_LEAVES;
+    here->changed = crowded && (kind == ISLETS || here->job->patch_counts[MAINLAND]);
+    here->leaves = here->found[crowded ? kind : MAINLAND];
+    for (int32_t leaf = 0; leaf < CHILDREN; leaf++) {
+        const nearest *mainland = &here->found[MAINLAND][leaf];
+        if (!crowded && kind == MAINLAND)
+            here->leaves[leaf] = nothing_near();
+        else if (crowded && kind == ISLETS)
+            EACH_VECTOR(v)
+        keep_nearer(&here->leaves[leaf], v, (position){mainland->x[v], mainland->y[v]},
+                    mainland->square[v]);
+    }
+    if (crowded)
+        here->open_leaves = unfinished_leaves(here);
 }
 
 /* Distance, then direction, as they go in the planes. */
@@ -153,8 +201,7 @@ static void remeasure_close(const block *here, land_mask land, int32_t j, uint32
 
 static void finish_fields(const block *here, land_mask land, block_fields fields) {
     const bake_job *job = here->job;
-    const shoal_real near =
-        shoal_splat(0x1p-10f * (job->cell_x < job->cell_y ? job->cell_x : job->cell_y));
+    const shoal_real near = shoal_splat(0x1p-10f * job->least_cell);
     gather_rows(here, fields);
     for (int32_t j = 0; j < shoal_lesser(BLOCK_SIDE, job->height - here->y); j++) {
         const uint32_t on_land =
@@ -202,14 +249,16 @@ static void measure_block(block *here, const tile *whole, int32_t child) {
     const bake_job *job = here->job;
     here->in = frame_of(job, here->x, here->y, BLOCK_SIDE);
     here->guide = nothing_near();
-    for (int32_t leaf = 0; leaf < CHILDREN; leaf++)
-        here->leaves[leaf] = nothing_near();
+    const bool crowded = is_crowded(job, here->x, here->y);
+    if (crowded)
+        search_crowd(job, here->x, here->y, here->found);
 
     _Alignas(64) block_fields fields;
     for (int32_t kind = 0; kind < LAND_KINDS; kind++) {
         const land_mask land = kind == MAINLAND ? job->kinds[MAINLAND] : job->land;
-        here->changed = false;
-        search_list(here, &whole->lists[kind], child);
+        start_kind(here, kind, crowded);
+        if (here->open_leaves)
+            search_list(here, &whole->lists[kind], child);
         if (here->changed)
             finish_fields(here, land, fields);
         else if (!job->patch_counts[MAINLAND])

@@ -1,9 +1,11 @@
 /* Traces each kind of land's shoreline into patches: one pass counts them and one fills them in. */
-#include "coast/shoreline.h"
-
+#include "coast/kernels.h"
 #include "core/error.h"
 #include "core/host.h"
+#include "core/isa.h"
 #include "core/view.h"
+
+SHOAL_DISPATCH(shoal_trace_kernels, shoal_trace_kernels)
 
 /* A strip is one row of patches, of one kind of land. */
 typedef struct strip_start {
@@ -25,9 +27,13 @@ typedef struct stretch {
     uint64_t patches; /* the first bit of each that the shoreline crosses */
 } stretch;
 
-static stretch read_stretch(const tracing *trace, int32_t strip, int32_t word) {
+static int32_t first_row(const tracing *trace, int32_t strip) {
+    return (strip < trace->strips ? strip : strip - trace->strips) * PATCH_SIDE;
+}
+
+static inline stretch read_stretch(const tracing *trace, int32_t strip, int32_t word) {
     const bake_job *job = trace->job;
-    const int32_t y = strip % trace->strips * PATCH_SIDE;
+    const int32_t y = first_row(trace, strip);
     stretch cells;
     for (int32_t j = 0; j <= PATCH_SIDE; j++) {
         const uint64_t *row =
@@ -63,82 +69,31 @@ static void count_strip(int32_t strip, void *context) {
     trace->starts[strip + 1] = (strip_start){(uint32_t)patches, (uint32_t)segments};
 }
 
-/* In the fixed point of a segment's end. */
-typedef struct extent {
-    uint32_t low_x, low_y, high_x, high_y;
-} extent;
-
-static uint32_t least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
-
-static uint32_t most(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
-}
-
-/* Where the shoreline crosses an edge of cell (i, j) of a patch. Cells that share the edge find the
- * same point, so the shoreline has no gaps. */
-static inline uint32_t crossing(const float heights[4], float sea_level, int32_t edge, uint32_t i,
-                                uint32_t j, extent *box) {
-    const float start = heights[edge_start(edge)], end = heights[edge_end(edge)];
-    const float share = (sea_level - start) / (end - start);
-    const uint32_t fraction = ((uint32_t)(share * (2 << POINT_FRACTION_BITS)) + 1) / 2;
-    const uint32_t column = (uint32_t)edge >> 1, far = (uint32_t)edge & 1;
-    const uint32_t x = ((i + (far & column)) << POINT_FRACTION_BITS) + (fraction & (column - 1));
-    const uint32_t y = ((j + (far & ~column)) << POINT_FRACTION_BITS) + (fraction & -column);
-    *box = (extent){least(box->low_x, x), least(box->low_y, y), most(box->high_x, x),
-                    most(box->high_y, y)};
-    const uint32_t swap = (x ^ y) & -column;
-    return (x ^ swap) | (y ^ swap) << (POINT_LINE_SHIFT - POINT_FRACTION_BITS) |
-           column << POINT_COLUMN_SHIFT;
-}
-
-/* Rounded outward. */
-static uint32_t pack_box(extent box) {
-    const uint32_t step = (1u << POINT_FRACTION_BITS) / BOX_STEPS;
-    return box.low_x / step | box.low_y / step << 8 | (box.high_x + step - 1) / step << 16 |
-           (box.high_y + step - 1) / step << 24;
-}
-
-/* Traces the patch whose first texel is (x, y), and moves the cursor past it. */
-static void trace_patch(const bake_job *job, const stretch *cells, int32_t x, int32_t y,
-                        strip_start *cursor) {
-    const ptrdiff_t east = job->width > 1, north = job->height > 1 ? job->width : 0;
-    const float *origin = job->heights + (ptrdiff_t)y * job->width + x;
-    const float sea_level = job->sea_level;
-    const uint32_t shift = (uint32_t)x % 64, first = cursor->segment;
-    uint32_t crossed = 0, next = first;
-    for (int32_t j = 0; j < PATCH_SIDE; j++)
-        crossed |= (uint32_t)(cells->crossed[j] >> shift & 15) << (PATCH_SIDE * j);
-
-    extent box = {UINT32_MAX, UINT32_MAX, 0, 0};
-    for (; crossed; crossed &= crossed - 1) {
-        const uint32_t cell = (uint32_t)__builtin_ctz(crossed);
-        const uint32_t i = cell % PATCH_SIDE, j = cell / PATCH_SIDE, bit = shift + i;
-        const float *at = origin + (ptrdiff_t)j * north + i;
-        const float heights[4] = {at[0], at[east], at[north], at[north + east]};
-        const uint64_t land = (cells->west[j] >> bit & 1) | (cells->east[j] >> bit & 1) << 1 |
-                              (cells->west[j + 1] >> bit & 1) << 2 |
-                              (cells->east[j + 1] >> bit & 1) << 3;
-        const cell_shape *shape = shape_of_cell((uint32_t)land, heights, sea_level);
-        for (int32_t k = 0; k < shape->count; k++, next++) {
-            job->starts[next] = crossing(heights, sea_level, shape->edges[k][0], i, j, &box);
-            job->ends[next] = crossing(heights, sea_level, shape->edges[k][1], i, j, &box);
-        }
+/* The patch whose first cell is bit `shift` of a stretch. */
+static patch_bits bits_of_patch(const stretch *cells, int32_t shift) {
+    patch_bits bits = {0, 0};
+    for (int32_t j = 0; j <= PATCH_SIDE; j++) {
+        const uint64_t row = (cells->west[j] >> shift & 1) | (cells->east[j] >> shift & 15) << 1;
+        bits.land |= (uint32_t)row << (PATCH_TEXELS * j);
+        if (j < PATCH_SIDE)
+            bits.crossed |= (uint32_t)(cells->crossed[j] >> shift & 15) << (PATCH_TEXELS * j);
     }
-    job->patches[cursor->patch] =
-        (patch){(uint32_t)(x + (y << 16)), pack_box(box), job->ends[(first + next) / 2], first};
-    *cursor = (strip_start){cursor->patch + 1, next};
+    return bits;
 }
 
 static void trace_strip(int32_t strip, void *context) {
     const tracing *trace = context;
-    strip_start cursor = trace->starts[strip];
-    for (int32_t word = 0; cursor.patch < trace->starts[strip + 1].patch; word++) {
+    const bake_job *job = trace->job;
+    const shoal_trace_kernels *kernels = shoal_trace_kernels_for(job->host.isa);
+    const int32_t y = first_row(trace, strip);
+    strip_start next = trace->starts[strip];
+    for (int32_t word = 0; next.patch < trace->starts[strip + 1].patch; word++) {
         const stretch cells = read_stretch(trace, strip, word);
-        for (uint64_t left = cells.patches; left; left &= left - 1)
-            trace_patch(trace->job, &cells, 64 * word + __builtin_ctzll(left),
-                        strip % trace->strips * PATCH_SIDE, &cursor);
+        for (uint64_t left = cells.patches; left; left &= left - 1) {
+            const int32_t shift = __builtin_ctzll(left);
+            next.segment = kernels->trace(job, bits_of_patch(&cells, shift), 64 * word + shift, y,
+                                          next.segment, &job->patches[next.patch++]);
+        }
     }
 }
 

@@ -10,7 +10,7 @@
 
 enum {
     PATCH_SIDE = 4,
-    PATCH_SEGMENTS = 2 * PATCH_SIDE * PATCH_SIDE,
+    PATCH_TEXELS = PATCH_SIDE + 1,
     BOX_STEPS = 32, /* to a cell */
 
     /* An end of a segment lies on a grid line of its patch. From the low bits up, its word holds
@@ -26,42 +26,35 @@ enum {
 typedef struct patch {
     uint32_t place; /* its first texel: x + (y << 16) */
     uint32_t box;   /* round its segments: bytes of low x, low y, high x, high y, in BOX_STEPS */
-    uint32_t point; /* one that is on its shoreline */
+    uint32_t point; /* of its shoreline, near the middle */
     uint32_t first; /* of its segments, which end where the next patch's begin */
 } patch;
 
 /* Where land meets land at a corner alone, the height at the cell's centre decides whether they
  * join. The sum is the same however the cell is turned or mirrored. */
+#define SADDLE_CENTRE(rise_0, rise_1, rise_2, rise_3)                                              \
+    (((rise_0) + (rise_3)) + ((rise_1) + (rise_2)))
+
 static inline bool saddle_is_land(const float heights[4], float sea_level) {
-    const double sum = ((double)heights[0] + heights[3]) + ((double)heights[1] + heights[2]);
-    return sum > 4.0 * sea_level;
+    return SADDLE_CENTRE(heights[0] - sea_level, heights[1] - sea_level, heights[2] - sea_level,
+                         heights[3] - sea_level) > 0;
 }
 
 /* Edges 0 and 1 are the south and north, and 2 and 3 the west and east. */
-static inline int32_t edge_start(int32_t edge) {
-    return 0x1020 >> (4 * edge) & 3;
-}
-
-static inline int32_t edge_end(int32_t edge) {
-    return 0x3231 >> (4 * edge) & 3;
-}
-
 typedef struct cell_shape {
     uint8_t count;
     uint8_t edges[2][2]; /* that each segment joins */
 } cell_shape;
 
-/* Bit i of land says whether corner i is. */
-static inline const cell_shape *shape_of_cell(uint32_t land, const float heights[4],
-                                              float sea_level) {
+/* Bit i of land says whether corner i is. A saddle's land corners are cut off: where they join, ask
+ * for the opposite pattern. */
+static inline const cell_shape *shape_of_cell(uint32_t land) {
     static const cell_shape shapes[16] = {
         {0, {{0}}},    {1, {{0, 2}}},         {1, {{0, 3}}},         {1, {{2, 3}}},
         {1, {{1, 2}}}, {1, {{0, 1}}},         {2, {{0, 3}, {1, 2}}}, {1, {{1, 3}}},
         {1, {{1, 3}}}, {2, {{0, 2}, {1, 3}}}, {1, {{0, 1}}},         {1, {{1, 2}}},
         {1, {{2, 3}}}, {1, {{0, 3}}},         {1, {{0, 2}}},         {0, {{0}}}};
-    /* The table cuts off a saddle's land corners. If they join, cut off the other two. */
-    const bool joined = (shapes[land].count == 2) & saddle_is_land(heights, sea_level);
-    return &shapes[land ^ (joined ? 15u : 0u)];
+    return &shapes[land];
 }
 
 /* The distance and the direction's x and y for a texel that is all but on the shoreline of this
