@@ -19,4 +19,5 @@ include tools/shaders/local.am
 if TOOLS
 include tools/local.am
 endif
+include bench/local.am
 include tests/local.am
