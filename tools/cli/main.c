@@ -7,18 +7,17 @@
 extern const command run_command;
 extern const command bench_command;
 extern const command bake_command;
+extern const command validate_command;
+extern const command compare_command;
 extern const command info_command;
 extern const command render_command;
 extern const command pack_command;
 
 static const command *const commands[] = {
-    &run_command, &info_command, &render_command, &pack_command, &bench_command, NULL,
-    &run_command,
-    &bake_command,
-    &info_command,
-    &render_command,
-    &pack_command,
-    NULL,
+    &run_command,    &validate_command, &compare_command,  &info_command,
+    &render_command, &pack_command,     &bench_command,    NULL,
+    &run_command,    &bake_command,     &validate_command, &compare_command,
+    &info_command,   &render_command,   &pack_command,     NULL,
 };
 
 static void print_help(FILE *to) {
