@@ -22,6 +22,8 @@ AC_CHECK_HEADER([simde/x86/sse2.h], [],
 AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([NEON], [test "$host_cpu" = aarch64 || test "$host_cpu" = arm64])
 AM_CONDITIONAL([WASM], [test "$host_cpu" = wasm32])
+AM_CONDITIONAL([LINUX], [test "${host_os#linux}" != "$host_os"])
+AM_CONDITIONAL([NATIVE], [test "$cross_compiling" = no])
 
 # libgomp's idle workers crash if it is unloaded under them, so keep the library loaded.
 # On Windows the name has no number, so that one DllImport serves every platform.

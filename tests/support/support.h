@@ -8,6 +8,8 @@
 
 #include "support/basics.h"
 
+#undef fail /* Check has retired it, and the program has its own */
+
 /* Each test file exports one of these. */
 typedef TCase *test_group(void);
 

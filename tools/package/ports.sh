@@ -48,9 +48,8 @@ target_windows() {
     done
 
     export WINEPREFIX=$root/build/wine WINEDEBUG=-all WINEPATH=$root/$out
-    $mingw-gcc -O2 -ffp-contract=off -Iinclude -Itests tests/hashes/*.c -L$out -lshoal \
-        -o build/windows/hashes.exe
-    wine build/windows/hashes.exe
+    make_in windows tests/hashes/hashes.exe test_ldflags= # against the DLL
+    wine build/windows/tests/hashes/.libs/hashes.exe
     expect_pond wine $out/shoal.exe run tests/ship/pond.json --steps 200 --out build/windows/pond.npy
     build/default/shoal run tests/ship/pond.json --steps 200 --out build/windows/linux.npy
     cmp build/windows/pond.npy build/windows/linux.npy

@@ -1,0 +1,16 @@
+# A user's project: C and C++, against the shared and the static library.
+cmake_minimum_required(VERSION 3.13)
+project(pond C CXX)
+find_package(shoal 0.1 REQUIRED)
+if(NOT EXISTS "${shoal_SHADER_DIR}/rule.h")
+  message(FATAL_ERROR "no shaders in ${shoal_SHADER_DIR}")
+endif()
+
+configure_file(pond.c pond.c COPYONLY)
+configure_file(pond.c pond.cpp COPYONLY)
+foreach(language c cpp)
+  foreach(library shoal static)
+    add_executable(${language}-${library} ${CMAKE_BINARY_DIR}/pond.${language})
+    target_link_libraries(${language}-${library} PRIVATE shoal::${library})
+  endforeach()
+endforeach()
