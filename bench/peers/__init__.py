@@ -1,0 +1,1 @@
+"""The contenders of bench/step.py."""
