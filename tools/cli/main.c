@@ -14,10 +14,8 @@ extern const command render_command;
 extern const command pack_command;
 
 static const command *const commands[] = {
-    &run_command,    &validate_command, &compare_command,  &info_command,
-    &render_command, &pack_command,     &bench_command,    NULL,
-    &run_command,    &bake_command,     &validate_command, &compare_command,
-    &info_command,   &render_command,   &pack_command,     NULL,
+    &run_command,  &validate_command, &compare_command, &info_command, &render_command,
+    &pack_command, &bench_command,    &bake_command,    NULL,
 };
 
 static void print_help(FILE *to) {
