@@ -65,54 +65,81 @@ typedef struct pair {
     shoal_real west, east;
 } pair;
 
-/* Two floats side by side at each lane's offset. One load for both, then a shuffle, beats a gather
- * instruction. Shuffles work within each four lanes, which sets the order of the loads. */
+/* Two floats side by side, as one lane of a vector of doubles. */
+static inline double both_at(const float *cells) {
+    double both;
+    memcpy(&both, cells, sizeof both);
+    return both;
+}
+
+/* Shuffles work within each four lanes, so a vector takes two pairs from every four offsets. */
+#define TWO(n) both_at(plane + offsets[n]), both_at(plane + offsets[(n) + 1])
+#if SHOAL_LANES == 4
+#define EVERY_OTHER_TWO(n) TWO(n)
+#elif SHOAL_LANES == 8
+#define EVERY_OTHER_TWO(n) TWO(n), TWO((n) + 4)
+#else
+#define EVERY_OTHER_TWO(n) TWO(n), TWO((n) + 4), TWO((n) + 8), TWO((n) + 12)
+#endif
+
+/* The cell at each lane's offset, and the next. One load for both halves the loads of a gather. */
 SHOAL_FN pair load_pairs(const float *plane, const int32_t *offsets) {
 #if SHOAL_LANES == 1
     return (pair){plane[*offsets], plane[*offsets + 1]};
 #else
     typedef double doubles __attribute__((vector_size(sizeof(shoal_real))));
-    doubles halves[2] = {{0}, {0}};
-#pragma GCC unroll 16
-    for (int32_t lane = 0; lane < SHOAL_LANES; lane++) {
-        double both;
-        memcpy(&both, plane + offsets[lane], sizeof both);
-        halves[lane / 2 % 2][lane / 4 * 2 + lane % 2] = both;
-    }
-    const simd_floats low = (simd_floats)halves[0], high = (simd_floats)halves[1];
+    const simd_floats low = (simd_floats)(doubles){EVERY_OTHER_TWO(0)};
+    const simd_floats high = (simd_floats)(doubles){EVERY_OTHER_TWO(2)};
     return (pair){(shoal_real)SIMD(shuffle_ps)(low, high, 0x88),
                   (shoal_real)SIMD(shuffle_ps)(low, high, 0xDD)};
 #endif
 }
 
-/* A plane one cell wide has no pairs to load. */
-static void sample_column(const shoal_view *plane, const axis *y, int32_t count,
-                          float *restrict values) {
-    const ptrdiff_t stride = plane->y_stride / (ptrdiff_t)sizeof(float);
-    for (int32_t i = 0; i < count; i++) {
-        const float *south = (const float *)plane->data + y->cell[i] * stride;
-        values[i] = *south + y->part[i] * (south[plane->height > 1 ? stride : 0] - *south);
+/* Cells of a plane, negated where another plane of the same layout, if there is one, is negative.
+ * A plane one cell wide has no pairs to load, so its cells are doubled. */
+SHOAL_FN pair load_taps(const float *plane, const float *signs, const int32_t *offsets,
+                        bool narrow) {
+    pair taps[2];
+    for (int32_t n = 0; n < (signs ? 2 : 1); n++) {
+        const float *from = n ? signs : plane;
+        if (narrow) {
+            float cells[SHOAL_LANES];
+            for (int32_t lane = 0; lane < SHOAL_LANES; lane++)
+                cells[lane] = from[offsets[lane]];
+            taps[n] = (pair){shoal_load(cells), shoal_load(cells)};
+        } else {
+            taps[n] = load_pairs(from, offsets);
+        }
     }
+    if (!signs)
+        return taps[0];
+    const shoal_real zero = shoal_splat(0.0f);
+    return (pair){shoal_select(shoal_less(taps[1].west, zero), -taps[0].west, taps[0].west),
+                  shoal_select(shoal_less(taps[1].east, zero), -taps[0].east, taps[0].east)};
 }
 
 /* The plane is float32 with packed cells, as all of the library's own are. */
-static void sample_plane(const shoal_view *plane, const axis *x, const axis *y, int32_t count,
-                         float *restrict values) {
-    if (plane->width == 1) {
-        sample_column(plane, y, count, values);
-        return;
-    }
+SHOAL_FN void filter(const shoal_view *plane, const float *signs, const axis *x, const axis *y,
+                     int32_t count, float *restrict values) {
     const int32_t stride = (int32_t)(plane->y_stride / (ptrdiff_t)sizeof(float));
-    const float *data = plane->data, *above = plane->height > 1 ? data + stride : data;
+    const int32_t up = plane->height > 1 ? stride : 0;
+    const float *data = plane->data;
+    const bool narrow = plane->width == 1;
     int32_t offsets[SHOAL_BUNDLE];
     for (int32_t i = 0; i < count; i++)
         offsets[i] = y->cell[i] * stride + x->cell[i];
     for (int32_t i = 0; i < count; i += SHOAL_LANES) {
-        const pair south = load_pairs(data, offsets + i), north = load_pairs(above, offsets + i);
+        const pair south = load_taps(data, signs, offsets + i, narrow);
+        const pair north = load_taps(data + up, signs ? signs + up : NULL, offsets + i, narrow);
         const shoal_real part = shoal_load(x->part + i);
         shoal_store(values + i, lerp(lerp(south.west, south.east, part),
                                      lerp(north.west, north.east, part), shoal_load(y->part + i)));
     }
+}
+
+static void sample_plane(const shoal_view *plane, const axis *x, const axis *y, int32_t count,
+                         float *restrict values) {
+    filter(plane, NULL, x, y, count, values);
 }
 
 /* A bit for each point whose cells may be solid or, in the ocean model, next to one that is. */

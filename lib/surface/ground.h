@@ -46,8 +46,11 @@ static void read_train_fields(const shoal_world *world, const placement *at, wor
         return;
     read_coast_field(world, SHOAL_COAST_SLOPE, at, 0, work);
     read_coast_field(world, SHOAL_COAST_WAVE_DISTANCE, at, SHOAL_NO_SHORE, work);
-    read_coast_field(world, SHOAL_COAST_WAVE_DIRECTION_X, at, 0, work);
-    read_coast_field(world, SHOAL_COAST_WAVE_DIRECTION_Y, at, 0, work);
+    /* The way to shore turns round on land, which would filter to nothing at the waterline. */
+    for (int32_t field = SHOAL_COAST_WAVE_DIRECTION_X; field <= SHOAL_COAST_WAVE_DIRECTION_Y;
+         field++)
+        filter(&world->coast[field], world->coast[SHOAL_COAST_WAVE_DISTANCE].data, &at->x, &at->y,
+               work->count, work->coast[field]);
 }
 
 static void read_coast(const shoal_world *world, const shoal_bundle *bundle, workspace *work) {

@@ -41,8 +41,9 @@ static inline double shoal_anchor_of(double position) {
     return shoal_nearest_whole(position * (1 / SHOAL_ANCHOR_SPACING)) * SHOAL_ANCHOR_SPACING;
 }
 
+/* From 1 to 2: the half turn that centres it there is taken off first. */
 static inline float shoal_phase_at(shoal_wave_clock clock, double anchor_x, double anchor_y) {
-    const double turns = (clock.kx * anchor_x + clock.ky * anchor_y) + clock.phase;
+    const double turns = (clock.kx * anchor_x + clock.ky * anchor_y) + (clock.phase - 0.5);
     return (float)((turns - shoal_nearest_whole(turns)) + 1.5);
 }
 

@@ -55,7 +55,8 @@ SHOAL_STRUCT(shoal_wave_uniforms) {
 
 /* ---- What goes in and what comes out ---- */
 
-/* The bake at one point, filtered bilinearly. */
+/* The bake at one point, filtered bilinearly. Its wave direction turns round at the shoreline, so
+ * negate it in the texels whose wave distance is negative before filtering. */
 SHOAL_STRUCT(shoal_seabed) {
     shoal_real depth; /* sea level less the height */
     shoal_real slope, distance;
@@ -200,7 +201,7 @@ SHOAL_FN shoal_water shoal_swell_add(shoal_water sum, shoal_wave_terms wave, sho
                                      shoal_real depth) {
     SHOAL_LET reach = depth * wave.per_depth;
     SHOAL_LET lack = 1.0f - shoal_saturate(reach);
-    SHOAL_LET share = 1.0f - lack * lack * lack;
+    SHOAL_LET share = 1.0f - (lack * lack) * (lack * lack);
     SHOAL_LET cosine = share * angle.cosine;
     SHOAL_LET fall = wave.amplitude * (share * angle.sine);
     SHOAL_LET surge = wave.rate * cosine;
@@ -304,7 +305,8 @@ SHOAL_FN shoal_breaker shoal_breaker_at(shoal_shore_terms shore, shoal_seabed be
      * patches. It also stands in for the slope of an islet's skirt, which is no beach of theirs. */
     SHOAL_LET mean = depth * shoal_reciprocal(shoal_max(bed.wave_distance, shoal_splat(1e-6f)));
     SHOAL_LET islet = (bed.wave_distance - bed.distance) * shore.k;
-    SHOAL_LET slope = bed.slope + shoal_ease(islet) * (shoal_min(mean, bed.slope) - bed.slope);
+    SHOAL_LET skirt = 1600.0f * mean * (mean * mean); /* under 1% at 1.8%, and over 4% at 3% */
+    SHOAL_LET slope = bed.slope + shoal_ease(islet) * (shoal_min(skirt, bed.slope) - bed.slope);
     SHOAL_LET limit = (0.78f - 0.341f * shoal_flatness(slope)) * depth;
     SHOAL_LET spared = 1.4f * mean; /* so that a 3% beach keeps its crests whole */
     SHOAL_LET unbroken = 1.0f - shoal_flatness(spared) * (0.9f - 0.9f * patches);
