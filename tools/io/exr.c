@@ -115,6 +115,39 @@ static bool gather(const EXRHeader *header, const EXRImage *image, int32_t chann
            fail(error, "its tiles do not cover it; export it again");
 }
 
+static bool is_text(const uint8_t *value, size_t size, const char *text) {
+    return size == strlen(text) && memcmp(value, text, size) == 0;
+}
+
+/* tinyexr aborts the program if either of two attributes is damaged, so they are looked at first.
+ * After 8 bytes, each attribute is a name, a type, a 32-bit size and a value. */
+static bool attributes_are_sound(const uint8_t *bytes, size_t size, bool tiled) {
+    bool has_tiles = false;
+    for (size_t at = 8; at < size && bytes[at];) {
+        const char *name = (const char *)bytes + at;
+        for (int32_t i = 0; i < 2 && at < size; i++)
+            at += strnlen((const char *)bytes + at, size - at) + 1;
+        uint32_t length;
+        if (at + sizeof length > size)
+            return false;
+        memcpy(&length, bytes + at, sizeof length);
+        const uint8_t *value = bytes + at + sizeof length;
+        at += sizeof length + length;
+        if (at > size)
+            return false;
+        if (strcmp(name, "type") == 0 &&
+            !is_text(value, length, tiled ? "tiledimage" : "scanlineimage"))
+            return false;
+        if (strcmp(name, "tiles") == 0) {
+            /* The last byte is two modes: of levels, 0 to 2, and of rounding, 0 or 1. */
+            if (length != 9 || (value[8] & 0x0F) > 2 || value[8] >> 4 > 1)
+                return false;
+            has_tiles = true;
+        }
+    }
+    return has_tiles || !tiled;
+}
+
 static bool decode(const source *from, const uint8_t *bytes, EXRHeader *header, plane *into,
                    shoal_error *error) {
     const size_t size = (size_t)from->size;
@@ -123,6 +156,8 @@ static bool decode(const source *from, const uint8_t *bytes, EXRHeader *header, 
     int status = ParseEXRVersionFromMemory(&version, bytes, size);
     if (status == TINYEXR_SUCCESS && (version.multipart || version.non_image))
         return fail(error, "it is a multi-part or deep EXR; export one flat picture");
+    if (status == TINYEXR_SUCCESS && !attributes_are_sound(bytes, size, version.tiled))
+        return fail(error, "its header is damaged or cut short; copy or export it again");
     if (status == TINYEXR_SUCCESS)
         status = ParseEXRHeaderFromMemory(header, &version, bytes, size, &reason);
     if (status != TINYEXR_SUCCESS)
@@ -137,7 +172,7 @@ static bool decode(const source *from, const uint8_t *bytes, EXRHeader *header, 
     EXRImage image;
     InitEXRImage(&image);
     status = LoadEXRImageFromMemory(&image, header, bytes, size, &reason);
-    if (status != TINYEXR_SUCCESS)
+    if (status != TINYEXR_SUCCESS) /* it has freed the image itself */
         return refuse(status, reason, error);
     const bool ok = plane_reserve(into, image.width, image.height, error) &&
                     gather(header, &image, channel, into, error);
