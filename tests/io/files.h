@@ -7,6 +7,8 @@
 
 #include "io/io.h"
 #include "support/program.h"
+
+#undef fail /* Check has one too */
 #include "util/util.h"
 
 /* A small coast with no symmetry. Its heights are whole numbers from -100 to 100, which every

@@ -55,7 +55,7 @@ START_TEST(a_scene_shows_stability_and_memory) {
     ck_assert_double_eq(reported_number(assert_runs("info pool.json --json"), "stability"), 0.25);
     snprintf(text, sizeof text, ripple, 0.75);
     write_text("pool.json", text);
-    assert_fails("0.5", "info pool.json");
+    assert_fails("largest safe k", "info pool.json");
 }
 END_TEST
 
@@ -104,14 +104,29 @@ START_TEST(one_terrain_in_many_formats_bakes_alike) {
 }
 END_TEST
 
-/* The south-west and north-east heights are as NumPy, GDAL, Pillow and OpenEXR read them. */
+/* The heights five cells in from two corners are as NumPy, GDAL, Pillow and OpenEXR read them. */
 static const struct {
     const char *name;
     int32_t width, height;
     float low, high, south_west, north_east;
     int32_t voids;
     const char *refusal; /* as a terrain */
-} real_files[] = {REAL};
+} real_files[] = {
+    {"terrain/pacifica_bathy.txt", 274, 445, -11.106107f, 10.849566f, -9.17762566f, 10.5153837f, 0,
+     NULL},
+    {"terrain/monai_valley.asc", 393, 244, -0.13535f, 0.125f, -0.131850004f, 0.125f, 0, NULL},
+#if HAVE_LIBTIFF
+    {"terrain/sf_bay_dem_landscape.tif", 200, 125, -4.7324686f, 921.44812f, 0, 17.4180965f, 0,
+     "degrees"},
+    {"terrain/tristan_dem_unfinished.tif", 33, 33, -10, 1909, -32768, 2, 282, "marked -32768"},
+#endif
+#if HAVE_LIBPNG
+    {"terrain/g03n0g16.png", 32, 32, 0, 65535, 34695, 0, 0, "16-bit codes"},
+#endif
+#if HAVE_TINYEXR
+    {"terrain/AllHalfValues.exr", 256, 256, -65504, 65504, -49312, 9.11951065e-05f, 2048, "voids"},
+#endif
+};
 
 START_TEST(real_terrain_is_read_the_right_way_up) {
     const char *path = real_data(real_files[_i].name);
@@ -122,8 +137,9 @@ START_TEST(real_terrain_is_read_the_right_way_up) {
                   real_files[_i].high);
     ck_assert_double_eq(reported_number(ran, "voids"), real_files[_i].voids);
     const plane *cells = expect_read(path, ROLE_FRAME, "'scale': 1");
-    ck_assert_float_eq(cells->data[0], real_files[_i].south_west);
-    ck_assert_float_eq(cells->data[cells->width * cells->height - 1], real_files[_i].north_east);
+    ck_assert_float_eq(cells->data[5 * cells->width + 5], real_files[_i].south_west);
+    ck_assert_float_eq(cells->data[cells->width * (cells->height - 5) - 6],
+                       real_files[_i].north_east);
     if (real_files[_i].refusal)
         expect_refusal(path, ROLE_TERRAIN, "", real_files[_i].refusal);
     else

@@ -159,6 +159,16 @@ START_TEST(a_length_that_fits_no_shape_or_two_is_refused) {
 }
 END_TEST
 
+START_TEST(a_small_swapped_island_is_noticed) {
+    FILE *file = create("a.r16");
+    for (int32_t y = -128; y <= 128; y++)
+        for (int32_t x = -128; x <= 128; x++)
+            put_sample(file, SAMPLE_U16, true, fmax(0, 9000 - 7 * (x * x + y * y)));
+    fclose(file);
+    expect_refusal("a.r16", ROLE_ANY, "", "--byte-order big");
+}
+END_TEST
+
 /* Noise, a flat plain, and 8-bit art widened to 16 bits are all in the order that they seem. */
 START_TEST(honest_files_are_not_called_swapped) {
     rng stream = {3};
@@ -231,6 +241,7 @@ TCase *raw_tests(void) {
     tcase_add_test(group, unity_needs_only_its_inspectors_numbers);
     tcase_add_test(group, unreal_needs_only_its_details_panels_numbers);
     tcase_add_test(group, a_length_that_fits_no_shape_or_two_is_refused);
+    tcase_add_test(group, a_small_swapped_island_is_noticed);
     tcase_add_loop_test(group, honest_files_are_not_called_swapped, 0, 4);
     tcase_add_loop_test(group, dds_is_read_top_row_first, 0, 2);
     tcase_add_test(group, other_dds_is_refused);

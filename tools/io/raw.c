@@ -193,18 +193,33 @@ static bool choose_layout(const source *from, layout *chosen, shoal_error *error
     return true;
 }
 
-/* How unlike a field of heights a row is, from 0 to about 1/3. For floats that is the share of
- * absurd numbers, and for 16-bit codes the mean step between cells as a share of their range. */
-static double disorder(sample_type type, const float *row, int32_t count) {
-    double sum = 0, low = row[0], high = row[0];
-    for (int32_t i = 1; i < count; i++) {
-        const float size = fabsf(row[i]);
-        sum += sample_bytes(type) > 2 ? size != 0 && !(size > 1e-25f && size < 1e20f)
-                                      : fabsf(row[i] - row[i - 1]);
-        low = row[i] < low ? row[i] : low;
-        high = row[i] > high ? row[i] : high;
+/* How unlike a field of heights some rows are: sum / count runs from 0 to about 1/3. Flat stretches
+ * look the same either way round, so they are not counted. */
+typedef struct disorder {
+    double sum, count;
+} disorder;
+
+/* For wide samples it is the share of absurd numbers. 16-bit ones come as codes, and it is the mean
+ * step as a share of their range. */
+static void add_disorder(sample_type type, float *row, int32_t width, disorder *total) {
+    if (sample_bytes(type) > 2) {
+        for (int32_t i = 0; i < width; i++) {
+            total->sum += row[i] != 0 && !(fabsf(row[i]) > 1e-25f && fabsf(row[i]) < 1e20f);
+            total->count += i > 0 && row[i] != row[i - 1];
+        }
+        return;
     }
-    return sum / count / (sample_bytes(type) > 2 || high == low ? 1 : high - low);
+    for (int32_t i = 0; type == SAMPLE_F16 && i < width; i++)
+        row[i] -= row[i] >= 0x8000 ? 0x8000 : 0; /* the sign would leap at every zero crossing */
+    const plane_summary held = plane_summarise(&(plane){.data = row, .width = width, .height = 1});
+    double range = fmax(1, held.high - held.low);
+    /* Waves pass through many exponents, but only swapped bytes fill them all. */
+    if (type == SAMPLE_F16 && range > 0x1000)
+        range = 0x8000;
+    for (int32_t i = 1; i < width; i++) {
+        total->sum += fabsf(row[i] - row[i - 1]) / range;
+        total->count += row[i] != row[i - 1];
+    }
 }
 
 /* Tries some rows both ways round. */
@@ -217,22 +232,19 @@ static bool check_byte_order(const source *from, const layout *stored, shoal_err
     uint8_t *samples = malloc(span);
     float *row = malloc((size_t)stored->width * sizeof *row);
     bool ok = (samples && row) || fail(error, "there is no memory to read it");
-    double scores[2] = {0}, rows = 0;
+    disorder scores[2] = {0};
     for (int64_t y = 0; ok && y < stored->height; y += stored->height / 16 + 1) {
         ok = source_read_at(from, stored->start + y * stored->line_stride, samples, span, error);
         for (int32_t swapped = 0; ok && swapped < 2; swapped++) {
             convert_samples(type, samples, (size_t)stored->cell_stride, stored->width, row);
-            /* Halves leap in code where they cross zero, so only their sizes are compared. */
-            for (int32_t x = 0; stored->type == SAMPLE_F16 && x < stored->width; x++)
-                row[x] -= row[x] >= 0x8000 ? 0x8000 : 0;
-            scores[swapped] += disorder(type, row, stored->width);
+            add_disorder(stored->type, row, stored->width, &scores[swapped]);
             swap_bytes(samples, span / (size_t)bytes, bytes);
         }
-        rows++;
     }
     free(row);
     free(samples);
-    if (ok && scores[0] > 0.05 * rows && scores[0] > 3 * scores[1])
+    if (ok && scores[0].count >= 64 && scores[0].sum > 0.1 * scores[0].count &&
+        scores[0].sum > 3 * scores[1].sum)
         return fail(error,
                     "it is noise as little-endian %s, but smooth with its bytes swapped; "
                     "give --byte-order big (Unity's \"Mac\"), or little if it is meant",

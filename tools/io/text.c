@@ -27,7 +27,8 @@ typedef enum header_key {
 typedef struct line {
     int64_t number; /* in the file */
     int64_t numbers, words;
-    int64_t garbled;        /* words that start like a number, as (1.5) and 1.5m do */
+    int64_t garbled;        /* numbers inside its words, as in (1.5), 1.5m or 1,2,3 */
+    int64_t plain;          /* words with none */
     bool gap;               /* a field before a number is empty */
     bool separated, spaced; /* some numbers are parted by a separator, or by space alone */
     bool last;              /* there was no line left to read */
@@ -70,6 +71,15 @@ static header_key key_of(const char *word) {
     return KEY_COUNT;
 }
 
+static int64_t numbers_inside(const char *word) {
+    int64_t count = 0;
+    for (; word; word = strchr(word, ',')) {
+        word += strspn(word, ",(+-.'");
+        count += isdigit((unsigned char)*word) != 0;
+    }
+    return count;
+}
+
 /* Reads a line, and stores as many of its numbers as there is room for. */
 static line read_line(grid_text *text, float *to, int64_t room) {
     scanner *scan = &text->scan;
@@ -77,7 +87,9 @@ static line read_line(grid_text *text, float *to, int64_t room) {
     token next;
     while ((next = scanner_next(scan)) < TOKEN_LINE_END) {
         if (next == TOKEN_WORD) {
-            read.garbled += isdigit(scan->word[strspn(scan->word, "(+-.'")]) != 0;
+            const int64_t inside = numbers_inside(scan->word);
+            read.garbled += inside;
+            read.plain += !inside;
             if (read.words++ == 0) {
                 memcpy(read.word, scan->word, sizeof read.word);
                 read.key = read.numbers ? KEY_COUNT : key_of(scan->word);
@@ -230,8 +242,8 @@ static bool read_matrix(const source *from, grid_text *text, line read, plane *i
                         shoal_error *error) {
     const int64_t width = read.numbers, first = read.number;
     const line *title = &text->title;
-    const int64_t fields = title->numbers + title->words;
-    if (fields >= width && 2 * (title->numbers + title->garbled) > fields)
+    const int64_t numeric = title->numbers + title->garbled;
+    if (numeric > title->plain && numeric + title->plain >= width)
         return check_line(title, error); /* a damaged row, and no title */
     if (!isnan(text->header[KEY_COLUMNS]) || !isnan(text->header[KEY_ROWS]))
         return fail(error, "its header has only one of ncols and nrows; give it both");
