@@ -12,7 +12,9 @@ enum {
     WINDOW = BLOCK_SIDE + 2 * REACH,
     /* Whole vectors that cover a row of cells. */
     ROW_ROOM = 2 * SHOAL_MAX_LANES,
-    ROWS_KEPT = 2 * REACH
+    ROWS_KEPT = 2 * REACH,
+    /* Changes between land and sea in 64 steps. White noise has 32. */
+    CROWDED = 14
 };
 
 /* Metres from the cell's corner 0. A cell has two, and those that it lacks are far away. */
@@ -35,7 +37,7 @@ static bool is_crowded(const bake_job *job, int32_t x, int32_t y) {
         const uint64_t changed = (row[x / 64] ^ bits_to_east(row, x / 64)) >> x % 64;
         changes = changes << BLOCK_SIDE | (changed & 0xFFFF);
     }
-    return count_bits(changes) >= 14;
+    return count_bits(changes) >= CROWDED;
 }
 
 /* Past the border the terrain is taken to carry straight on, which adds no nearer shore. */
@@ -121,7 +123,7 @@ SHOAL_FN void put_in_leaves(nearest leaves[CHILDREN], size_t member, int32_t y,
 static void search_row(const bake_job *job, segment_row cells[ROWS_KEPT][2], int32_t y,
                        nearest leaves[LAND_KINDS][CHILDREN]) {
     nearest found[LAND_KINDS] = {nothing_near(), nothing_near()};
-    EACH_VECTOR(v) {
+    EACH_VECTOR (v) {
         for (int32_t k = 0; k < 2 * ROWS_KEPT; k++) {
             const int32_t j = k / 2;
             const segment_row *row = &cells[(y + j) % ROWS_KEPT][k % 2];

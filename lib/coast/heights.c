@@ -24,25 +24,32 @@ typedef struct tap {
     double share;
 } tap;
 
-static tap tap_for(int32_t texel, int32_t texels, int32_t cells) {
-    const double at = (texel + 0.5) * cells / texels - 0.5;
+static tap tap_for(int32_t texel, double cells_per_texel, int32_t cells) {
+    const double at = (texel + 0.5) * cells_per_texel - 0.5;
     const int32_t low = (int32_t)at;
     return (tap){low, shoal_lesser(low + 1, cells - 1), at > 0 ? at - low : 0};
 }
 
-static double sample_row(shoal_view terrain, tap across, int32_t y) {
-    float pair[2];
-    shoal_view_read(terrain, across.low, y, across.high - across.low + 1, pair);
-    return pair[0] + across.share * ((double)pair[across.high - across.low] - pair[0]);
+static double between(double low, double high, double share) {
+    return low + share * (high - low);
 }
 
 static void resample_row(const bake_job *job, shoal_view terrain, int32_t y) {
-    const tap up = tap_for(y, job->height, terrain.height);
+    const tap up = tap_for(y, (double)terrain.height / job->height, terrain.height);
+    const double cells_per_texel = (double)terrain.width / job->width;
     float *row = height_row(job, y);
-    for (int32_t x = 0; x < job->width; x++) {
-        const tap across = tap_for(x, job->width, terrain.width);
-        const double south = sample_row(terrain, across, up.low);
-        row[x] = (float)(south + up.share * (sample_row(terrain, across, up.high) - south));
+    float south[SHOAL_RUN], north[SHOAL_RUN];
+    for (int32_t x = 0; x < job->width;) {
+        tap across = tap_for(x, cells_per_texel, terrain.width);
+        const int32_t first = across.low, count = shoal_lesser(SHOAL_RUN, terrain.width - first);
+        shoal_view_read(terrain, first, up.low, count, south);
+        shoal_view_read(terrain, first, up.high, count, north);
+        while (x < job->width && across.high < first + count) {
+            const int32_t west = across.low - first, east = across.high - first;
+            row[x] = (float)between(between(south[west], south[east], across.share),
+                                    between(north[west], north[east], across.share), up.share);
+            across = tap_for(++x, cells_per_texel, terrain.width);
+        }
     }
 }
 

@@ -9,7 +9,7 @@
  *     |s|^2 - 2 rx |sx - qx| - 2 ry |sy - qy| < |q|^2.
  *
  * What survives is about twice the stretch of shore that the child faces, however far away it is.
- * (The test is the filtering step of Kanungo and others' k-means.) */
+ */
 #ifndef SHOAL_COAST_LANES_H
 #define SHOAL_COAST_LANES_H
 
@@ -26,6 +26,7 @@ enum {
     BATCH_ROOM = BATCH + SHOAL_MAX_LANES
 };
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): v is a name to declare */
 #define EACH_VECTOR(v) _Pragma("GCC unroll 16") for (ptrdiff_t v = 0; v < VECTORS; v++)
 
 typedef struct position {
@@ -56,7 +57,7 @@ SHOAL_FN points square_of_points(float x, float y, float pitch, float cell_x, fl
     static const float rows[CHILDREN] = {-1.5f, -1.5f, -1.5f, -1.5f, -0.5f, -0.5f, -0.5f, -0.5f,
                                          0.5f,  0.5f,  0.5f,  0.5f,  1.5f,  1.5f,  1.5f,  1.5f};
     points at;
-    EACH_VECTOR(v) {
+    EACH_VECTOR (v) {
         if (v < COLUMNS)
             at.x[v % COLUMNS] = (shoal_load(columns + v * SHOAL_LANES) * pitch + x) * cell_x;
         at.y[v] = (shoal_load(rows + v * SHOAL_LANES) * pitch + y) * cell_y;
@@ -77,7 +78,7 @@ SHOAL_FN frame frame_of(const bake_job *job, int32_t x, int32_t y, int32_t side)
 
 SHOAL_FN nearest nothing_near(void) {
     nearest none;
-    EACH_VECTOR(v) {
+    EACH_VECTOR (v) {
         none.x[v] = none.y[v] = shoal_splat(0.0f);
         none.square[v] = shoal_splat(SHOAL_NO_SHORE * SHOAL_NO_SHORE);
     }
@@ -119,17 +120,10 @@ SHOAL_FN shoal_real cull_limit(const frame *in, const nearest *guide, ptrdiff_t 
     return guide->square[v] * (1 + 0x1p-19f) + size * 0x1p-19f;
 }
 
-/* Moves the verdicts up a bit, and gives the next in bit 0. */
-SHOAL_FN shoal_bits push_verdict(shoal_bits so_far, shoal_mask needed) {
-#if SHOAL_LANES == 1
-    return so_far + so_far + needed;
-#elif SHOAL_LANES == 16
-    return so_far + so_far -
-           shoal_to_bits(
-               shoal_select(needed, shoal_from_bits(shoal_bits_splat(~0u)), shoal_splat(0.0f)));
-#else
-    return so_far + so_far - needed;
-#endif
+/* Moves the verdicts up a bit, and sets bit 0 where the test's best value is within the limit. */
+SHOAL_FN shoal_bits push_verdict(shoal_bits so_far, shoal_real best, shoal_real limit) {
+    const shoal_real bit = shoal_from_bits(shoal_bits_splat(1u));
+    return so_far + so_far + shoal_to_bits(shoal_zero_where(shoal_less(limit, best), bit));
 }
 
 /* ---- Unpacking. Here the lanes are consecutive entries of a batch. ---- */
@@ -196,9 +190,10 @@ static void unpack_patches(patch_batch *restrict batch, const frame *restrict in
 static void offer_patches(const patch_batch *batch, const frame *in, nearest *guide) {
     nearest best = *guide;
     for (int32_t i = 0; i < batch->count; i++)
-        EACH_VECTOR(v)
-    offer(&best, v,
-          (position){batch->x[i] - in->centres.x[v % COLUMNS], batch->y[i] - in->centres.y[v]});
+        EACH_VECTOR (v)
+            offer(&best, v,
+                  (position){batch->x[i] - in->centres.x[v % COLUMNS],
+                             batch->y[i] - in->centres.y[v]});
     *guide = best;
 }
 
@@ -213,12 +208,12 @@ static void cull_patches(const patch_batch *batch, const frame *in, const neares
     for (int32_t first = 0; first < batch->count; first += GROUP) {
         shoal_bits needs[VECTORS] = {0};
         for (int32_t i = shoal_lesser(first + GROUP, batch->count) - 1; i >= first; i--) {
-            EACH_VECTOR(v) {
+            EACH_VECTOR (v) {
                 const shoal_real x = batch->middle_x[i] - in->centres.x[v % COLUMNS];
                 const shoal_real y = batch->middle_y[i] - in->centres.y[v];
                 const shoal_real best = box_term(x, batch->half_x[i], guide->x[v], in->span_x) +
                                         box_term(y, batch->half_y[i], guide->y[v], in->span_y);
-                needs[v] = push_verdict(needs[v], shoal_less(best, cull_limit(in, guide, v)));
+                needs[v] = push_verdict(needs[v], best, cull_limit(in, guide, v));
             }
         }
         memcpy(groups[first / GROUP].needs, needs, sizeof needs);
@@ -269,15 +264,15 @@ static void offer_segments(segment_batch *restrict batch, const frame *restrict 
                            nearest *guide) {
     nearest best = *guide;
     for (int32_t i = 0; i < batch->count; i++)
-        EACH_VECTOR(v)
-    batch->squares[i][v] = offer_segment(batch, i, &in->centres, &best, v);
+        EACH_VECTOR (v)
+            batch->squares[i][v] = offer_segment(batch, i, &in->centres, &best, v);
     *guide = best;
 }
 
 static void cull_segments(const segment_batch *batch, const frame *in, const nearest *guide,
                           verdicts *groups) {
     shoal_real guide_x[VECTORS], guide_y[VECTORS], limit[VECTORS];
-    EACH_VECTOR(v) {
+    EACH_VECTOR (v) {
         guide_x[v] = (in->centres.x[v % COLUMNS] + guide->x[v]) * in->span_x;
         guide_y[v] = (in->centres.y[v] + guide->y[v]) * in->span_y;
         limit[v] = cull_limit(in, guide, v);
@@ -285,11 +280,11 @@ static void cull_segments(const segment_batch *batch, const frame *in, const nea
     for (int32_t first = 0; first < batch->count; first += GROUP) {
         shoal_bits needs[VECTORS] = {0};
         for (int32_t i = shoal_lesser(first + GROUP, batch->count) - 1; i >= first; i--) {
-            EACH_VECTOR(v) {
+            EACH_VECTOR (v) {
                 const shoal_real gain = shoal_abs(batch->middle_x[i] - guide_x[v]) +
                                         shoal_abs(batch->middle_y[i] - guide_y[v]);
                 const shoal_real best = (batch->squares[i][v] - batch->reach[i]) - gain;
-                needs[v] = push_verdict(needs[v], shoal_less(best, limit[v]));
+                needs[v] = push_verdict(needs[v], best, limit[v]);
             }
         }
         memcpy(groups[first / GROUP].needs, needs, sizeof needs);

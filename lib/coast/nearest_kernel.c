@@ -68,8 +68,8 @@ SHOAL_FN void search_leaf(block *here, int32_t leaf, int32_t first, uint64_t seg
     const points at = here->texels[leaf];
     nearest best = here->leaves[leaf];
     for (; segments; segments &= segments - 1)
-        EACH_VECTOR(v)
-    offer_segment(&here->segments, first + __builtin_ctzll(segments), &at, &best, v);
+        EACH_VECTOR (v)
+            offer_segment(&here->segments, first + __builtin_ctzll(segments), &at, &best, v);
     here->leaves[leaf] = best;
     here->changed = true;
 }
@@ -146,8 +146,8 @@ static uint32_t unfinished_leaves(const block *here) {
     uint32_t unfinished = 0;
     for (int32_t leaf = 0; leaf < CHILDREN; leaf++) {
         shoal_real furthest = shoal_splat(0.0f);
-        EACH_VECTOR(v)
-        furthest = shoal_max(furthest, here->leaves[leaf].square[v]);
+        EACH_VECTOR (v)
+            furthest = shoal_max(furthest, here->leaves[leaf].square[v]);
         unfinished |= (uint32_t)shoal_any(shoal_less(shoal_splat(reach * reach), furthest)) << leaf;
     }
     return unfinished;
@@ -163,9 +163,9 @@ static void start_kind(block *here, int32_t kind, bool crowded) {
         if (!crowded && kind == MAINLAND)
             here->leaves[leaf] = nothing_near();
         else if (crowded && kind == ISLETS)
-            EACH_VECTOR(v)
-        keep_nearer(&here->leaves[leaf], v, (position){mainland->x[v], mainland->y[v]},
-                    mainland->square[v]);
+            EACH_VECTOR (v)
+                keep_nearer(&here->leaves[leaf], v, (position){mainland->x[v], mainland->y[v]},
+                            mainland->square[v]);
     }
     if (crowded)
         here->open_leaves = unfinished_leaves(here);
@@ -201,7 +201,7 @@ static void remeasure_close(const block *here, land_mask land, int32_t j, uint32
 
 static void finish_fields(const block *here, land_mask land, block_fields fields) {
     const bake_job *job = here->job;
-    const shoal_real near = shoal_splat(0x1p-10f * job->least_cell);
+    const shoal_real hair = shoal_splat(0x1p-10f * job->least_cell);
     gather_rows(here, fields);
     for (int32_t j = 0; j < shoal_lesser(BLOCK_SIDE, job->height - here->y); j++) {
         const uint32_t on_land =
@@ -210,7 +210,7 @@ static void finish_fields(const block *here, land_mask land, block_fields fields
         for (int32_t i = 0; i < BLOCK_SIDE; i += SHOAL_LANES) {
             const shoal_real x = shoal_load(&fields[1][j][i]), y = shoal_load(&fields[2][j][i]);
             const shoal_real length = shoal_sqrt(x * x + y * y), per_length = 1.0f / length;
-            close |= shoal_mask_to_bits(shoal_less(length, near)) << i;
+            close |= shoal_mask_to_bits(shoal_less(length, hair)) << i;
             shoal_store(&fields[0][j][i],
                         shoal_select(shoal_mask_from_bits(on_land >> i), -length, length));
             shoal_store(&fields[1][j][i], x * per_length);
@@ -273,7 +273,8 @@ static void measure_block(block *here, const tile *whole, int32_t child) {
 static void measure(const bake_job *job, const tile *whole) {
     block here = {.job = job};
     for (int32_t leaf = 0; leaf < CHILDREN; leaf++) {
-        const int32_t x = leaf % FAN * FAN - 6, y = leaf / FAN * FAN - 6;
+        const int32_t back = (BLOCK_SIDE - FAN) / 2; /* from the block's middle to leaf 0's */
+        const int32_t x = leaf % FAN * FAN - back, y = leaf / FAN * FAN - back;
         here.texels[leaf] = square_of_points((float)x, (float)y, 1, job->cell_x, job->cell_y);
     }
     for (int32_t child = 0; child < CHILDREN; child++) {

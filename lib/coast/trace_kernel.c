@@ -12,7 +12,7 @@ enum {
     EDGES = 24, /* from each texel but the last, eastward or northward */
     CELL = 1 << POINT_FRACTION_BITS,
     BOX_STEP = CELL / BOX_STEPS,
-    KEY_BITS = 63
+    NUMBER_MASK = 63
 };
 
 static const int32_t texel_x[EDGES] = {0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 0, 1,
@@ -48,6 +48,7 @@ SHOAL_FN void cross_edges(crossings *found, float sea_level, uint32_t crossed, b
     for (int32_t k = 0; k < EDGES; k++) {
         const float start = found->heights[k],
                     end = found->heights[k + (column ? PATCH_TEXELS : 1)];
+        /* From 1 to 2, a float's low bits are a fraction in fixed point. */
         const float share = 1.0f + (sea_level - start) / (end - start);
         uint32_t bits;
         memcpy(&bits, &share, sizeof bits);
@@ -65,10 +66,13 @@ SHOAL_FN void cross_edges(crossings *found, float sea_level, uint32_t crossed, b
         low_y = shoal_lesser(low_y, y | ignore);
         high_x = shoal_greater(high_x, x & ~ignore);
         high_y = shoal_greater(high_y, y & ~ignore);
-        central = shoal_lesser(central, (off_middle & ~KEY_BITS) | number | ignore);
+        central = shoal_lesser(central, (off_middle & ~NUMBER_MASK) | number | ignore);
     }
-    found->low_x = low_x, found->low_y = low_y, found->high_x = high_x;
-    found->high_y = high_y, found->central = central;
+    found->low_x = low_x;
+    found->low_y = low_y;
+    found->high_x = high_x;
+    found->high_y = high_y;
+    found->central = central;
 }
 
 /* Rounded outward. */
@@ -102,7 +106,7 @@ static uint32_t trace(const bake_job *job, patch_bits bits, int32_t x, int32_t y
                 false);
     cross_edges(&found, job->sea_level, in_columns & (bits.crossed | bits.crossed << 1), true);
     *made = (patch){(uint32_t)(x + (y << 16)), pack_box(&found),
-                    found.points[found.central & KEY_BITS], first};
+                    found.points[found.central & NUMBER_MASK], first};
 
     const uint32_t saddles = bits.crossed & in_rows & in_rows >> PATCH_TEXELS & in_columns;
     uint32_t next = first;

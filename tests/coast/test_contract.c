@@ -19,7 +19,7 @@ static void run_backward(shoal_task *task, int32_t count, void *job, void *user)
 
 /* A rough coast, white noise, and a lagoon whose symmetry is full of ties. */
 START_TEST(no_host_changes_a_bit) {
-    static const uint64_t pinned[] = {0, 0, 0};
+    static const uint64_t pinned[] = {0x3d15a82ce24972b8, 0xb6db4aebe618b202, 0x6523ea58739675c3};
     rng stream = {7};
     const int32_t width = 271, height = _i == 2 ? width : 203;
     float *heights =
@@ -43,8 +43,7 @@ START_TEST(no_host_changes_a_bit) {
 
     def.bounds = (shoal_bounds){1e6, -1e6, 1e6 + def.bounds.max_x, -1e6 + def.bounds.max_y};
     ck_assert_uint_eq(hash_of_bake(&def, NULL), hash);
-    if (pinned[_i])
-        ck_assert_msg(hash == pinned[_i], "the hash is 0x%016llx", (unsigned long long)hash);
+    ck_assert_msg(hash == pinned[_i], "the hash is 0x%016llx", (unsigned long long)hash);
     free(heights);
 }
 END_TEST

@@ -76,6 +76,21 @@ START_TEST(noise_beside_open_water_with_rocks) {
 }
 END_TEST
 
+/* Blocks this crowded are first searched in a way of their own. */
+START_TEST(white_noise) {
+    rng stream = {600 + (uint64_t)_i};
+    const int32_t width = random_int(&stream, 50, 90), height = random_int(&stream, 20, 50);
+    float *heights = rough_terrain(&stream, width, height, 1);
+    for (int32_t i = 0; _i % 3 == 0 && i < width * height; i++)
+        heights[i] = (float)(int32_t)(12 * heights[i]);
+    shoal_coast_def def = def_of(heights, width, height, 1, _i % 2 ? 1 : 1.5);
+    def.sea_level = 0.02 * (_i % 5 - 1);
+    def.min_radius = (const float[]){0, 1.5f, 4, 1000}[_i % 4];
+    assert_matches_brute_force(&def, 1, _i);
+    free(heights);
+}
+END_TEST
+
 START_TEST(checkerboard_of_saddles) {
     const int32_t side = 70;
     float *heights = new_plane(side, side);
@@ -122,6 +137,7 @@ TCase *distance_tests(void) {
     tcase_add_loop_test(group, wide_coast, 0, 4);
     tcase_add_loop_test(group, round_lagoon, 0, 2);
     tcase_add_test(group, noise_beside_open_water_with_rocks);
+    tcase_add_loop_test(group, white_noise, 0, 12);
     tcase_add_loop_test(group, checkerboard_of_saddles, 0, 3);
     tcase_add_loop_test(group, one_texel_across, 0, 2);
     tcase_add_loop_test(group, extreme_cells_and_heights, 0, 7);

@@ -168,6 +168,23 @@ START_TEST(a_plane_of_another_size_is_sampled_bilinearly) {
 }
 END_TEST
 
+START_TEST(a_long_ramp_resamples_to_a_ramp) {
+    const int32_t cells = 1500, texels = (const int32_t[]){2, 700, 4000}[_i];
+    float *heights = new_plane(cells, 1);
+    for (int32_t x = 0; x < cells; x++)
+        heights[x] = (float)x + 0.5f;
+    shoal_coast_def def = def_of(heights, cells, 1, 1, 1);
+    def.width = texels;
+    def.height = 3;
+    shoal_coast *coast = baked(&def, NULL);
+    for (int32_t x = 0; x < texels; x++)
+        ck_assert_double_eq_tol(field_at(coast, SHOAL_COAST_HEIGHT, x, x % 3),
+                                fmax(0.5, fmin(cells - 0.5, (x + 0.5) * cells / texels)), 1e-4);
+    shoal_coast_destroy(coast);
+    free(heights);
+}
+END_TEST
+
 START_TEST(the_bed_is_depth_from_0_to_1_and_obstacles) {
     const float heights[] = {-6, 0, 2, 2.5f};
     shoal_coast_def def = def_of(heights, 4, 1, 1, 1);
@@ -200,6 +217,7 @@ TCase *field_tests(void) {
     tcase_add_loop_test(group, a_saddle_joins_land_only_if_its_centre_is_dry, 0, 3);
     tcase_add_loop_test(group, slope_is_central_inside_and_one_sided_at_the_border, 0, 36);
     tcase_add_test(group, a_plane_of_another_size_is_sampled_bilinearly);
+    tcase_add_loop_test(group, a_long_ramp_resamples_to_a_ramp, 0, 3);
     tcase_add_test(group, the_bed_is_depth_from_0_to_1_and_obstacles);
     return group;
 }
