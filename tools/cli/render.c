@@ -241,12 +241,12 @@ static bool write_frames(const request *asked, stage *set, shoal_error *error) {
 
 static bool render_scene(const arguments *given, const request *asked, scene *script,
                          json_t *report, shoal_error *error) {
-    const bool simulated = script->json != NULL;
+
     look dials = look_defaults();
     stage set;
-    if ((simulated && !scene_read_section(script, &look_section, &dials, error)) ||
+    if ((script->json && !scene_read_section(script, &look_section, &dials, error)) ||
         !read_dials(given, &dials, error) ||
-        !stage_create(&set, script, &dials, simulated, &given->host, error))
+        !stage_create(&set, script, &dials, &given->host, error))
         return false;
     json_object_set_new(report, "time", json_real(set.dials.time));
     const bool ok = (asked->field || aim(given, asked, &set, report, error)) &&
@@ -275,17 +275,7 @@ static bool render_terrain(const arguments *given, const request *asked, json_t 
                 "shoal render: %s gives no cell size, so it is drawn at 1 m a cell; "
                 "set it with --cell-size\n",
                 given->operands[0]);
-    scene script = {.name = given->operands[0]};
-    shoal_sim_def *def = &script.def;
-    shoal_sim_defaults(def, sizeof *def);
-    def->model = SHOAL_MODEL_OCEAN;
-    def->width = cells.width;
-    def->height = cells.height;
-    def->cell_size = cells.cell_size > 0 ? cells.cell_size : 1;
-    def->origin_x = cells.origin_x;
-    def->origin_y = cells.origin_y;
-    def->sea_level = cells.sea_level;
-    def->bed.terrain = plane_view(&cells);
+    scene script = scene_of_terrain(given->operands[0], &cells);
     const bool ok = render_scene(given, asked, &script, report, error);
     plane_free(&cells);
     return ok;
@@ -293,6 +283,9 @@ static bool render_terrain(const arguments *given, const request *asked, json_t 
 
 static bool render_values(const arguments *given, const request *asked, shoal_error *error) {
     plane cells;
+    if (names_scene(given->operands[0]))
+        return fail(error,
+                    "--field values is for a file of numbers; for a scene, use --field height");
     if (asked->numbered)
         return fail(error, "--field values draws one plane; use --frame N in place of --frames");
     if (!read_input(given, ROLE_ANY, &cells, error))

@@ -119,8 +119,23 @@ static bool create_textures(stage *set, shoal_error *error) {
     return true;
 }
 
-bool stage_create(stage *made, const scene *script, const look *dials, bool simulated,
-                  const shoal_host *host, shoal_error *error) {
+scene scene_of_terrain(const char *name, const plane *terrain) {
+    scene script = {.name = name};
+    shoal_sim_def *def = &script.def;
+    shoal_sim_defaults(def, sizeof *def);
+    def->model = SHOAL_MODEL_OCEAN;
+    def->width = terrain->width;
+    def->height = terrain->height;
+    def->cell_size = terrain->cell_size > 0 ? terrain->cell_size : 1;
+    def->origin_x = terrain->origin_x;
+    def->origin_y = terrain->origin_y;
+    def->sea_level = terrain->sea_level;
+    def->bed.terrain = plane_view(terrain);
+    return script;
+}
+
+bool stage_create(stage *made, const scene *script, const look *dials, const shoal_host *host,
+                  shoal_error *error) {
     const shoal_sim_def *def = &script->def;
     *made = (stage){.dials = *dials,
                     .script = script,
@@ -135,7 +150,7 @@ bool stage_create(stage *made, const scene *script, const look *dials, bool simu
     made->ripple_height = isnan(dials->ripple_height) ? 1 : dials->ripple_height;
     made->ripple_normal = isnan(dials->ripple_normal) ? MOST_STEEPENING : dials->ripple_normal;
     mix_colours(made);
-    if ((simulated && !create_ripples(made, error)) ||
+    if ((script->json && !create_ripples(made, error)) ||
         !ground_create(&made->land, def, &made->dials, error) || !create_sea(made, error) ||
         !create_textures(made, error)) {
         stage_free(made);

@@ -51,9 +51,12 @@ typedef struct stage {
     texture *patterns, *wind, *caustics;
 } stage;
 
-/* The scene must outlive the stage. A scene that is not `simulated` gives only its terrain. */
-bool stage_create(stage *made, const scene *script, const look *dials, bool simulated,
-                  const shoal_host *host, shoal_error *error);
+/* A scene that is only a terrain, which it borrows. It has no JSON, and gets no simulation. */
+scene scene_of_terrain(const char *name, const plane *terrain);
+
+/* The scene must outlive the stage. */
+bool stage_create(stage *made, const scene *script, const look *dials, const shoal_host *host,
+                  shoal_error *error);
 void stage_free(stage *set);
 
 /* Times must not go back. */
