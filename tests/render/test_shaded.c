@@ -42,7 +42,8 @@ typedef struct dial {
     float low, high;
 } dial;
 
-#define DIAL(key, option, value, low, high, help) {#key, offsetof(look, key), (float)(low), (float)(high)},
+#define DIAL(key, option, value, low, high, help)                                                  \
+    {#key, offsetof(look, key), (float)(low), (float)(high)},
 #define COLOUR(key, ...) {#key, offsetof(look, key), 0, 1},
 
 static const dial all_dials[] = {SEA_DIALS(DIAL) LOOK_DIALS(DIAL) LOOK_COLOURS(COLOUR)};
@@ -63,9 +64,11 @@ START_TEST(every_dial_changes_the_picture) {
             continue;
         look turned = chosen;
         float *value = (float *)((char *)&turned + each->offset);
-        *value = each->offset == offsetof(look, min_radius) ? 1000
-                 : fabsf(*value) < 1e-3f                              ? 0.3f * each->high
-                               : clamp(0.4f * *value, each->low, each->high);
+        /* These two need more than a nudge to show in a picture this small. */
+        if (each->offset == offsetof(look, min_radius) || each->offset == offsetof(look, dispersion))
+            *value = each->high;
+        else
+            *value = fabsf(*value) < 1e-3f ? 0.3f * each->high : 0.4f * *value;
         ck_assert_msg(difference_from(&first, snap(&script, &turned, &surf_view, NULL)) > 0,
                       "%s does nothing", each->name);
     }
