@@ -65,7 +65,8 @@ START_TEST(every_dial_changes_the_picture) {
         look turned = chosen;
         float *value = (float *)((char *)&turned + each->offset);
         /* These two need more than a nudge to show in a picture this small. */
-        if (each->offset == offsetof(look, min_radius) || each->offset == offsetof(look, dispersion))
+        if (each->offset == offsetof(look, min_radius) ||
+            each->offset == offsetof(look, dispersion))
             *value = each->high;
         else
             *value = fabsf(*value) < 1e-3f ? 0.3f * each->high : 0.4f * *value;

@@ -19,17 +19,39 @@ static viewpoint in_scene_units(const stage *set, vec from, vec at, float fov) {
     return view;
 }
 
-/* The first shore that the swell meets on its way through the middle, or else the middle. */
-static vec find_shore(const stage *set) {
-    const vec along = direction_of(set->dials.swell_direction, 0);
-    const float half = 0.5f * lesser(set->size[X] / (fabsf(along[X]) + 1e-6f),
-                                     set->size[Y] / (fabsf(along[Y]) + 1e-6f));
-    for (int32_t i = -200; i < 200; i++) {
-        const vec point = along * (half * (float)i / 200);
-        if (ground_height(&set->land, point) > 0)
-            return point;
-    }
-    return grey(0);
+/* How much open water lies behind a point, up to a limit. */
+static float fetch_of(const stage *set, vec point, vec inshore, float limit) {
+    enum { STEPS = 24 };
+    int32_t steps = 0;
+    while (steps < STEPS &&
+           ground_height(&set->land, point - inshore * (limit * (float)steps / STEPS)) < 0)
+        steps++;
+    return limit * (float)steps / STEPS;
+}
+
+/* The shore that the swell meets with the most water behind it, and of those the nearest to the
+ * middle; or with no shore, the middle. The range shrinks to suit a small lake. */
+static vec find_shore(const stage *set, vec inshore, float *range) {
+    enum { POINTS = 128 };
+    const float step = 1.5f * greater(set->size[X], set->size[Y]) / POINTS;
+    vec best = grey(0);
+    float best_score = -NO_HIT, best_fetch = *range;
+    for (int32_t y = 0; y < POINTS; y++)
+        for (int32_t x = 0; x < POINTS; x++) {
+            const vec point = set->size * (vec){(float)x / POINTS - 0.5f, (float)y / POINTS - 0.5f};
+            if (ground_height(&set->land, point) >= 0 ||
+                ground_height(&set->land, point + step * inshore) < 0)
+                continue;
+            const float fetch = fetch_of(set, point, inshore, *range);
+            const float score = fetch / *range - level_length(point) / level_length(set->size);
+            if (score > best_score) {
+                best = point;
+                best_score = score;
+                best_fetch = fetch;
+            }
+        }
+    *range = clamp(1.5f * best_fetch, 0.2f * *range, *range);
+    return best;
 }
 
 /* How far back from a point a camera must stand to see the scene's four corners. */
@@ -44,27 +66,34 @@ static float range_to_fit(const stage *set, vec at, vec back, float aspect) {
     return range;
 }
 
+/* Climbs round a point until no hill is near the line of sight. */
+static viewpoint with_clear_sight(const stage *set, vec at, float range, float azimuth,
+                                  float elevation) {
+    at[Z] = greater(ground_height(&set->land, at), 0);
+    const vec over = at + (vec){0, 0, 1e-3f * range};
+    while (elevation < 60 &&
+           ground_trace(&set->land, (ray){over, direction_of(azimuth, 0.4f * elevation)}, range) < NO_HIT)
+        elevation += 4;
+    vec from = at + range * direction_of(azimuth, elevation);
+    from[Z] = greater(from[Z], ground_height(&set->land, from) + 0.15f * range);
+    return in_scene_units(set, from, at, DEFAULT_FOV);
+}
+
 /* Surf is worth a close look, along the shore from over the sea. A pool, a simulation or a map too
  * coarse for surf is seen nearly whole. */
 static viewpoint auto_view(const stage *set, float aspect) {
-    const float inshore = set->dials.swell_direction;
-    vec at, back;
-    float range;
-    if (set->dials.setting == SETTING_COAST && !scene_makes_waves(set->script) &&
-        set->land.cell < 8) {
-        range = lesser(0.45f * level_length(set->size), 230);
-        back = direction_of(inshore + 240, 14);
-        at = find_shore(set) - 0.12f * range * direction_of(inshore, 0);
-    } else {
-        const bool pool = set->dials.setting == SETTING_POOL;
-        back = pool ? direction_of(set->size[X] < set->size[Y] ? -12 : -102, 33)
-                    : direction_of(inshore + 210, 24);
-        at = 0.1f * lesser(set->size[X], set->size[Y]) * back * (vec){1, 1};
-        range = range_to_fit(set, at, back, aspect) * (pool ? 0.85f : 0.55f);
+    const float swell = set->dials.swell_direction;
+    const bool pool = set->dials.setting == SETTING_POOL;
+    if (!pool && !scene_makes_waves(set->script) && set->land.cell < 8) {
+        float range = lesser(0.45f * level_length(set->size), 230);
+        const vec inshore = direction_of(swell, 0), shore = find_shore(set, inshore, &range);
+        return with_clear_sight(set, shore - 0.1f * range * inshore, range, swell + 240, 14);
     }
-    vec from = at + range * back;
-    from[Z] = greater(from[Z], ground_height(&set->land, from) + 0.15f * range);
-    return in_scene_units(set, from, at, DEFAULT_FOV);
+    const float azimuth = !pool ? swell + 210 : set->size[X] < set->size[Y] ? -12 : -102;
+    const float elevation = pool ? 33 : 24;
+    const vec at = 0.1f * lesser(set->size[X], set->size[Y]) * direction_of(azimuth, 0);
+    const float range = range_to_fit(set, at, direction_of(azimuth, elevation), aspect);
+    return with_clear_sight(set, at, range * (pool ? 0.85f : 0.55f), azimuth, elevation);
 }
 
 static viewpoint top_view(const stage *set, float aspect) {
