@@ -21,7 +21,9 @@ static viewpoint in_scene_units(const stage *set, vec from, vec at, float fov) {
 
 /* How much open water lies behind a point, up to a limit. */
 static float fetch_of(const stage *set, vec point, vec inshore, float limit) {
-    enum { STEPS = 24 };
+    enum {
+        STEPS = 24
+    };
     int32_t steps = 0;
     while (steps < STEPS &&
            ground_height(&set->land, point - inshore * (limit * (float)steps / STEPS)) < 0)
@@ -32,7 +34,9 @@ static float fetch_of(const stage *set, vec point, vec inshore, float limit) {
 /* The shore that the swell meets with the most water behind it, and of those the nearest to the
  * middle; or with no shore, the middle. The range shrinks to suit a small lake. */
 static vec find_shore(const stage *set, vec inshore, float *range) {
-    enum { POINTS = 128 };
+    enum {
+        POINTS = 128
+    };
     const float step = 1.5f * greater(set->size[X], set->size[Y]) / POINTS;
     vec best = grey(0);
     float best_score = -NO_HIT, best_fetch = *range;
@@ -72,7 +76,8 @@ static viewpoint with_clear_sight(const stage *set, vec at, float range, float a
     at[Z] = greater(ground_height(&set->land, at), 0);
     const vec over = at + (vec){0, 0, 1e-3f * range};
     while (elevation < 60 &&
-           ground_trace(&set->land, (ray){over, direction_of(azimuth, 0.4f * elevation)}, range) < NO_HIT)
+           ground_trace(&set->land, (ray){over, direction_of(azimuth, 0.4f * elevation)}, range) <
+               NO_HIT)
         elevation += 4;
     vec from = at + range * direction_of(azimuth, elevation);
     from[Z] = greater(from[Z], ground_height(&set->land, from) + 0.15f * range);

@@ -114,7 +114,8 @@ static vec mirrored_light(const stage *set, ray line, float blur, float variance
     if (props_trace(&set->bodies, line, &hit))
         return prop_light(set, line, &hit);
     const float fan = sqrtf(variance);
-    const vec sky = sky_light(set, line.along, 2 * fan + (set->dials.setting == SETTING_POOL ? 0 : 0.02f));
+    const vec sky =
+        sky_light(set, line.along, 2 * fan + (set->dials.setting == SETTING_POOL ? 0 : 0.02f));
     if (hit.distance == NO_HIT)
         return sky;
     /* Rough water mirrors a fan of rays, and some of them pass over distant land. */

@@ -19,8 +19,9 @@ static vec add_clouds(const stage *set, vec along, float blur, vec sky) {
         saturate(0.95f - 0.9f * thickness - 0.12f * dot(noise * (vec){1, 1}, set->sun));
     const vec cloud = (vec){0.36f, 0.42f, 0.52f} + set->sunlight * (0.55f * lit);
     /* A blurred cloud has a soft edge, which blurring its noise alone would not give. */
- const float soft = lesser(14 * blur, 0.6f);
- const float cover = smoothstep(-soft, 0.3f + soft, thickness) * smoothstep(0.005f, 0.12f, along[Z]);
+    const float soft = lesser(6 * blur, 0.3f);
+    const float cover =
+        smoothstep(-soft, 0.3f + soft, thickness) * smoothstep(0.005f, 0.12f, along[Z]);
     return mix(sky, cloud, cover * saturate(10 * set->dials.clouds));
 }
 

@@ -78,7 +78,7 @@ static const char beach_text[] = JSON({
     "bodies": [{"radius": 4, "draft": 0.35, "foam": 0.5, "path": [
         {"time": 0, "x": -230, "y": 60}, {"time": 40, "x": -420, "y": 420}]}],
     "sea": {"swell_height": 1.3, "swell_length": 60, "swell_direction": 12},
-    "look": {"time": 20, "ripple_normal": 1},
+    "look": {"time": 22, "ripple_normal": 1},
     "views": [
         {"name": "drone", "from": [-38, -150, 21], "at": [-52, -40, 0], "fov": 64},
         {"name": "beach", "from": [10, -60, 4], "at": [-30, 0, 0], "fov": 65},
