@@ -93,11 +93,14 @@ def time_opencv(land: Plane, sea: Plane) -> float:
 
 
 def race(library: ctypes.CDLL, heights: Plane, cell_size: float) -> tuple[float, float]:
-    """The best CPU seconds of each."""
+    """The best CPU seconds of each. A turn is two runs, so each gets one on warm memory."""
     land, sea = (heights > 0).astype(np.uint8), (heights <= 0).astype(np.uint8)
-    rounds = min(40, max(3, 12_000_000 // heights.size))
-    times = [(time_shoal(library, heights, cell_size), time_opencv(land, sea)) for _ in range(rounds)]
-    return min(ours for ours, _ in times), min(theirs for _, theirs in times)
+    ours: list[float] = []
+    theirs: list[float] = []
+    for _ in range(min(30, max(3, 8_000_000 // heights.size))):
+        ours += [time_shoal(library, heights, cell_size) for _ in range(2)]
+        theirs += [time_opencv(land, sea) for _ in range(2)]
+    return min(ours), min(theirs)
 
 
 def main() -> None:
@@ -106,7 +109,10 @@ def main() -> None:
     parser.add_argument("--sides", type=int, nargs="+", default=[384, 1024, 4096])
     parser.add_argument("--cell-size", type=float, default=2.0, help="metres")
     parser.add_argument(
-        "--terrain", type=Path, action="append", default=[],
+        "--terrain",
+        type=Path,
+        action="append",
+        default=[],
         help="real heights (.npy or a text matrix), which are resized to each side",
     )
     options = parser.parse_args()
@@ -120,7 +126,7 @@ def main() -> None:
     makers |= {"round lagoon": round_lagoon, "white noise": white_noise}
 
     print(f"OpenCV {cv2.__version__}, one thread, best CPU time\n")
-    print(f"{'terrain':20} {'side':>5} {'shoal ms':>9} {'OpenCV ms':>10} {'speed-up':>9} {'ns/texel':>9}")
+    print("terrain               side  shoal ms  OpenCV ms  speed-up  ns/texel")
     for side in options.sides:
         for name, make in makers.items():
             ours, theirs = race(library, make(side), options.cell_size)
