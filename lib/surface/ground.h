@@ -71,12 +71,12 @@ static void read_coast(const shoal_world *world, const shoal_bundle *bundle, wor
         return;
     sample_plane(&world->coast[SHOAL_COAST_HEIGHT], &at.x, &at.y, work->count, depth);
     const int32_t count = work->count;
-    for (int32_t i = 0; i < count; i++) {
+    for (int32_t i = 0; i < count; i++)
         depth[i] = world->coast_level - depth[i];
-        work->flags[i] |= (depth[i] < 0) & (at.inside[i] != 0) ? SHOAL_LAND : 0;
-        work->baked[i] = at.inside[i];
-    }
     keep_inside(depth, &at, SHOAL_DEEP, work);
+    for (int32_t i = 0; i < count; i++)
+        work->flags[i] |= depth[i] < 0 ? SHOAL_LAND : 0;
+    memcpy(work->baked, at.inside, sizeof work->baked);
     read_coast_field(world, SHOAL_COAST_DISTANCE, &at, SHOAL_NO_SHORE, work);
     read_train_fields(world, &at, work);
 }

@@ -182,8 +182,8 @@ START_TEST(the_shaders_entry_points_give_the_librarys_water) {
         shoal_wave_uniforms uniforms;
         shoal_point anchor;
         shoal_sample sample;
-        wrong += shoal_surface_uniforms(surface, TIME, rest, &uniforms, &anchor, &error) ||
-                 shoal_surface_displace(surface, TIME, &rest, 1, &sample, &error);
+        assert_ok(shoal_surface_uniforms(surface, TIME, rest, &uniforms, &anchor, &error));
+        assert_ok(shoal_surface_displace(surface, TIME, &rest, 1, &sample, &error));
         const float x = (float)((rest.x - 1e6) - (anchor.x - 1e6)), y = (float)(rest.y - anchor.y);
         const shoal_shift shift = shoal_waves_shift(uniforms, x, y);
         const double at_x = rest.x + shift.x, at_y = rest.y + shift.y;

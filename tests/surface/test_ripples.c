@@ -143,7 +143,7 @@ START_TEST(a_quay_is_solid_and_has_a_line_and_does_not_drag_the_water_down) {
     shoal_error error;
     float quay[64], level[64];
     for (int32_t x = 0; x < 64; x++) {
-        quay[x] = x >= 32 && x <= 34;
+        quay[x] = x >= 32 && x <= 34 ? 1.0f : 0.0f;
         level[x] = 0.25f * (1 - quay[x]);
     }
     shoal_sim_def def = pool_of(SHOAL_MODEL_OCEAN, 64, 6);

@@ -188,7 +188,7 @@ START_TEST(their_normals_and_velocities_follow_their_heights) {
             const double slope = (sample_at(place.surface, 4, x + dx, y + dy).height -
                                   sample_at(place.surface, 4, x - dx, y - dy).height) /
                                  0.008;
-            tilt = worse(tilt, atan2(-got.normal[axis], got.normal[2]) - atan(slope));
+            tilt = worse(tilt, atan2f(-got.normal[axis], got.normal[2]) - atan(slope));
         }
         const double rising = (train_at(place, 4.001, x, y) - train_at(place, 3.999, x, y)) / 0.002;
         rate = worse(rate, (got.velocity[2] - swell.velocity[2] - rising) / (1 + fabs(rising)));
