@@ -29,3 +29,11 @@ void shoal_float_mode_leave(shoal_float_mode saved) {
 }
 
 #endif
+
+bool shoal_float_may_have_overflowed(void) {
+#ifdef FE_OVERFLOW
+    return fetestexcept(FE_OVERFLOW) != 0;
+#else
+    return true; /* WebAssembly keeps no flags */
+#endif
+}

@@ -32,6 +32,9 @@ typedef fenv_t shoal_float_mode;
 shoal_float_mode shoal_float_mode_enter(void);
 void shoal_float_mode_leave(shoal_float_mode saved);
 
+/* False only if no operation has overflowed on this thread since it entered the default mode. */
+bool shoal_float_may_have_overflowed(void);
+
 /* Returns the status of a call made between the two. */
 #define SHOAL_RETURN_IN_DEFAULT_MODE(call)                                                         \
     do {                                                                                           \

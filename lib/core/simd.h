@@ -188,6 +188,16 @@ SHOAL_FN shoal_real shoal_load(const float *from) {
     return x;
 }
 
+/* For a value that is used twice. GCC would load it twice, which costs the step loop 7% on x86. */
+SHOAL_FN shoal_real shoal_load_once(const float *from) {
+    shoal_real x = shoal_load(from);
+#if defined(__AVX2__) && !defined(__clang__) && SHOAL_LANES >= 8 &&                                \
+    (SHOAL_LANES == 8 || defined(__AVX512F__))
+    __asm__("" : "+v"(x));
+#endif
+    return x;
+}
+
 SHOAL_FN void shoal_store(float *to, shoal_real x) {
 #if SHOAL_LANES == 1
     *to = x;
@@ -196,19 +206,6 @@ SHOAL_FN void shoal_store(float *to, shoal_real x) {
     typedef shoal_real unaligned __attribute__((aligned(4)));
     *(unaligned *)to = x;
 #endif
-}
-
-/* A tally that stays 0 until it is given infinity or NaN, and is NaN from then on. */
-SHOAL_FN shoal_real shoal_tally_finite(shoal_real tally, shoal_real x) {
-#if SHOAL_LANES >= 8
-    return SIMD(fmadd_ps)(x, shoal_splat(0.0f), tally);
-#else
-    return tally + x * 0.0f;
-#endif
-}
-
-SHOAL_FN bool shoal_all_finite(shoal_real tally) {
-    return !shoal_any(shoal_not(shoal_less(tally, shoal_splat(1.0f))));
 }
 
 /* 0, 1, 2, ... */

@@ -100,6 +100,7 @@ static SHOAL_NOINLINE shoal_status set_state(shoal_sim *sim, shoal_view current,
     shoal_heights_changed(sim, shoal_whole(sim));
     if (sim->blown_up)
         shoal_clear_area(sim, sim->foam, shoal_whole(sim));
+    sim->survey_in = 0;
     sim->wet_solids = true;
     sim->blown_up = false;
     return SHOAL_OK;

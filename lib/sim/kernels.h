@@ -20,8 +20,10 @@ typedef struct shoal_sim_kernels {
     /* Fills sim->weights. An area's x is in groups, here and below. */
     void (*weigh)(const shoal_sim *sim, shoal_area groups);
 
-    /* False if any height became infinite or NaN. */
-    bool (*step)(const shoal_sim *sim, const shoal_substep *substep, shoal_area groups);
+    void (*step)(const shoal_sim *sim, const shoal_substep *substep, shoal_area groups);
+
+    /* Whether a plane holds no infinity or NaN there. */
+    bool (*is_finite)(const shoal_sim *sim, const float *plane, shoal_area groups);
 } shoal_sim_kernels;
 
 /* A bump of water and foam, in cells. */

@@ -10,9 +10,9 @@
  *    still in the cache. */
 #include "sim/schedule.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "core/float_mode.h"
 #include "sim/kernels.h"
 
 /* Less work than this, in row_work's units, takes about as long as waking a thread. */
@@ -33,11 +33,6 @@ typedef struct band {
     int32_t low, high, low_slope, high_slope;
 } band;
 
-static int32_t knob(const char *name, int32_t fallback) {
-    const char *v = getenv(name);
-    return v ? atoi(v) : fallback;
-}
-
 static bool wraps(const shoal_sim *sim, shoal_side side) {
     return sim->def.edges[side] == SHOAL_EDGE_WRAP;
 }
@@ -45,7 +40,7 @@ static bool wraps(const shoal_sim *sim, shoal_side side) {
 shoal_plan shoal_plan_pass(const shoal_sim *sim, int32_t substeps) {
     const shoal_host *host = &sim->host;
     const int32_t height = sim->def.height;
-    shoal_plan plan = {.substeps = shoal_lesser(substeps, SHOAL_MAX_PASS), .front_rows = 4};
+    shoal_plan plan = {.substeps = shoal_lesser(substeps, SHOAL_MAX_PASS), .front_rows = 8};
     if (host->tile_steps > 0)
         plan.substeps = shoal_lesser(plan.substeps, host->tile_steps);
 
@@ -59,12 +54,12 @@ shoal_plan shoal_plan_pass(const shoal_sim *sim, int32_t substeps) {
     if (plan.bands > 1 || wraps(sim, SHOAL_SOUTH))
         plan.substeps = shoal_lesser(plan.substeps, shoal_greater(height / plan.bands / 2, 1));
 
-    plan.cached = sim->weights && plan.substeps > 1;
-    plan.tile_groups = host->tile_width ? shoal_groups_over(host->tile_width) : 64;
+    /* Stored weights save a third of the arithmetic for twice the memory traffic, which a lone step
+     * gains from only while the grid stays in the caches. */
+    plan.cached = sim->weights && (plan.substeps > 1 || sim->bytes <= 16 * sim->cache_bytes);
+    plan.tile_groups = host->tile_width ? shoal_groups_over(host->tile_width) : 256;
     if (plan.substeps == 1 || wraps(sim, SHOAL_WEST))
         plan.tile_groups = sim->row_groups + plan.substeps;
-    plan.front_rows = plan.substeps == 1 ? height : knob("R", 4);
-    plan.cached = sim->weights && knob("C", plan.cached);
     return plan;
 }
 
@@ -85,15 +80,23 @@ static void place_borders(pass *job) {
     job->borders[bands] = height;
 }
 
-/* Rows past the top are the bottom ones again: only the triangle at a wrapped edge has any. */
-static bool step_piece(const pass *job, int32_t substep, shoal_area piece) {
+/* Whether the heights stayed finite. They can only cease to by overflow, and asking the processor
+ * whether there has been one is far cheaper than looking at every cell. */
+static bool step_area(const pass *job, int32_t s, shoal_area groups) {
     const shoal_sim *sim = job->sim;
-    const int32_t height = sim->def.height;
+    sim->kernels->step(sim, &job->substeps[s], groups);
+    return !shoal_float_may_have_overflowed() ||
+           sim->kernels->is_finite(sim, job->substeps[s].next, groups);
+}
+
+/* Rows past the top are the bottom ones again: only the triangle at a wrapped edge has any. */
+static bool step_piece(const pass *job, int32_t s, shoal_area piece) {
+    const int32_t height = job->sim->def.height;
     const shoal_area wrapped = {piece.x0, shoal_greater(piece.y0 - height, 0), piece.x1,
                                 piece.y1 - height};
     piece.y1 = shoal_lesser(piece.y1, height);
-    const bool finite = sim->kernels->step(sim, &job->substeps[substep], piece);
-    return (wrapped.y1 <= 0 || sim->kernels->step(sim, &job->substeps[substep], wrapped)) && finite;
+    const bool finite = step_area(job, s, piece);
+    return (wrapped.y1 <= 0 || step_area(job, s, wrapped)) && finite;
 }
 
 static void sweep(pass *job, int32_t index, band rows) {

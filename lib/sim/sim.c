@@ -114,6 +114,7 @@ void shoal_sim_derive(shoal_sim *sim) {
     sim->weights_ready = false;
     shoal_classify(sim, shoal_whole(sim));
     shoal_heights_changed(sim, shoal_whole(sim));
+    sim->survey_in = 0;
 }
 
 static SHOAL_NOINLINE shoal_status create(const shoal_sim_def *given, const shoal_host *given_host,

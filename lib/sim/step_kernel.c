@@ -7,6 +7,7 @@
 #include <shoal/gpu/rule.h>
 
 #include "sim/absorb.h"
+#include "sim/foam.h"
 #include "sim/kernels.h"
 #include "sim/model.h"
 
@@ -38,14 +39,20 @@ typedef struct row {
     float *next;
     const float *weights;
     const shoal_group *groups;
+    incoming_row wave;
 } row;
 
-/* What a run of groups carries from vector to vector. */
-typedef struct tally {
-    shoal_real finite;
-    incoming_row wave;
-    uint16_t *breaking; /* the end of the list of vectors that break */
-} tally;
+/* The vectors of a run in which the shader model may break. Whether one does is hard to predict, so
+ * they are marked without a branch, and broken together afterwards. */
+typedef struct breakers {
+    ptrdiff_t last; /* the run's last vector, as an offset into a plane */
+    uint64_t marks; /* bit i is for the vector i before it */
+} breakers;
+
+enum {
+    MARKED_GROUPS = 64 * SHOAL_LANES / SHOAL_GROUP,
+    MOST_MARKED_RUNS = 64
+};
 
 static void prepare(shoal_sim *sim) {
     model_terms *terms = (model_terms *)sim->terms;
@@ -75,9 +82,9 @@ SHOAL_FN rows rows_at(const shoal_sim *sim, const float *plane, int32_t y) {
 }
 
 SHOAL_FN shoal_cross cross_at(rows plane, ptrdiff_t x) {
-    return (shoal_cross){shoal_load(plane.here + x), shoal_load(plane.here + x - 1),
-                         shoal_load(plane.here + x + 1), shoal_load(plane.below + x),
-                         shoal_load(plane.above + x)};
+    return (shoal_cross){shoal_load_once(plane.here + x), shoal_load_once(plane.here + x - 1),
+                         shoal_load_once(plane.here + x + 1), shoal_load_once(plane.below + x),
+                         shoal_load_once(plane.above + x)};
 }
 
 /* A row's weights lie in the order that it reads them: all four for one vector, then the next. */
@@ -112,7 +119,7 @@ SHOAL_FN shoal_real absorb_evenly(const row *at, ptrdiff_t x, shoal_real k, shoa
 }
 
 SHOAL_FN shoal_real shader_next(method how, const shoal_shader_terms *terms, const row *at,
-                                ptrdiff_t x, shoal_cross u, shoal_real previous, tally *sum) {
+                                ptrdiff_t x, shoal_cross u, shoal_real previous, uint64_t *marks) {
     shoal_shader_weights weights;
     if (how.cached) {
         const float *stored = at->weights + x * 4;
@@ -133,9 +140,11 @@ SHOAL_FN shoal_real shader_next(method how, const shoal_shader_terms *terms, con
                    ? shoal_shader_break(*terms, depth, next)
                    : next;
     }
-    /* Whether a vector breaks is hard to predict, so it is listed here without a branch. */
-    *sum->breaking = (uint16_t)x;
-    sum->breaking += shoal_any(shoal_shader_breaks(*terms, depth, next));
+    /* Nearly all of a surf group is shallow, so height alone is the quicker test there. */
+    const shoal_mask breaks = how.kind == SHOAL_KIND_SURF
+                                  ? shoal_less(terms->amplitude, shoal_abs(next))
+                                  : shoal_shader_breaks(*terms, depth, next);
+    *marks = 2 * *marks + shoal_any(breaks);
     return next;
 }
 
@@ -148,7 +157,7 @@ SHOAL_FN shoal_real ripple_next(method how, const shoal_ripple_terms *terms, con
 }
 
 SHOAL_FN shoal_real ocean_next(method how, const shoal_ocean_terms *terms, const row *at,
-                               ptrdiff_t x, shoal_cross u, shoal_real previous, const tally *sum) {
+                               ptrdiff_t x, shoal_cross u, shoal_real previous) {
     const shoal_cross h = cross_at(at->depth, x);
     const shoal_ocean_weights open_faces = {h.c + h.l, h.c + h.r, h.c + h.d, h.c + h.t};
     const shoal_ocean_weights faces =
@@ -160,7 +169,7 @@ SHOAL_FN shoal_real ocean_next(method how, const shoal_ocean_terms *terms, const
                                       scale * faces.d, scale * faces.t};
         incoming_heights wave = {shoal_splat(0.0f), shoal_splat(0.0f)};
         if (shoal_has_incoming(at->sim))
-            wave = incoming_at(at->sim, &sum->wave, (int32_t)x, h.c);
+            wave = incoming_at(at->sim, &at->wave, (int32_t)x, h.c);
         next = absorb(at->sim, (int32_t)x, at->y, courants, wave, u.c, previous, next);
     }
     return shoal_any(shoal_ocean_breaks(h.c, u.c, previous))
@@ -169,124 +178,159 @@ SHOAL_FN shoal_real ocean_next(method how, const shoal_ocean_terms *terms, const
 }
 
 SHOAL_FN void step_vector(method how, const model_terms *terms, const row *at, ptrdiff_t x,
-                          uint32_t solid, tally *sum) {
+                          uint32_t solid, uint64_t *marks) {
     const shoal_cross u = cross_at(at->heights, x);
     const shoal_real previous = shoal_load(at->next + x);
     shoal_real next;
     if (how.model == SHOAL_MODEL_SHADER)
-        next = shader_next(how, &terms->shader, at, x, u, previous, sum);
+        next = shader_next(how, &terms->shader, at, x, u, previous, marks);
     else if (how.model == SHOAL_MODEL_RIPPLE)
         next = ripple_next(how, &terms->ripple, at, x, u, previous);
     else
-        next = ocean_next(how, &terms->ocean, at, x, u, previous, sum);
+        next = ocean_next(how, &terms->ocean, at, x, u, previous);
     if (how.kind == SHOAL_KIND_FULL && at->sim->sources && at->substep->ends_step)
         next = shoal_combine(next, shoal_load(shoal_row(at->sim, at->sim->sources, at->y) + x));
     if (how.kind >= SHOAL_KIND_SHORE)
         next = shoal_zero_where(shoal_mask_from_bits(solid), next);
-    sum->finite = shoal_tally_finite(sum->finite, next);
     shoal_store(at->next + x, next);
 }
 
-SHOAL_FN shoal_real step_run(method how, const row *at, int32_t first, int32_t end,
-                             shoal_real finite) {
-    const model_terms terms = *(const model_terms *)at->sim->terms;
-    uint16_t breaking[UINT8_MAX * SHOAL_GROUP / SHOAL_LANES + 1];
-    tally sum = {.finite = finite, .breaking = breaking};
-    if (how.kind == SHOAL_KIND_FULL && shoal_has_incoming(at->sim))
-        sum.wave = incoming_at_row(at->sim, at->substep->time, at->y);
+/* Gives the marks of the vectors that may break. */
+SHOAL_FN uint64_t step_run(method how, const model_terms *terms, const row *at, int32_t first,
+                           int32_t end) {
+    uint64_t marks = 0;
     for (ptrdiff_t group = first; group < end; group++) {
         const uint32_t solid = how.kind >= SHOAL_KIND_SHORE ? at->groups[group].solid : 0;
         for (int32_t lane = 0; lane < SHOAL_GROUP; lane += SHOAL_LANES)
-            step_vector(how, &terms, at, group * SHOAL_GROUP + lane, solid >> lane, &sum);
+            step_vector(how, terms, at, group * SHOAL_GROUP + lane, solid >> lane, &marks);
     }
-    for (const uint16_t *x = breaking; x < sum.breaking; x++)
-        shoal_store(at->next + *x, shoal_shader_break(terms.shader, shoal_load(at->depth.here + *x),
-                                                      shoal_load(at->next + *x)));
-    return sum.finite;
+    return marks;
 }
 
-/* Foam gathers on crests that stand over this share of the height at which they break. */
-#define WHITECAP 0.8f
+SHOAL_FN row row_at(method how, const shoal_sim *sim, const shoal_substep *substep, int32_t y) {
+    row at = {.sim = sim,
+              .substep = substep,
+              .y = y,
+              .heights = rows_at(sim, substep->current, y),
+              .next = shoal_row(sim, substep->next, y),
+              .weights = how.cached ? weights_row(sim, y) : NULL,
+              .groups = shoal_row_groups(sim, y)};
+    if (how.model != SHOAL_MODEL_RIPPLE)
+        at.depth = rows_at(sim, sim->depth, y);
+    return at;
+}
 
-/* Less foam than this is none, so that it ends and the water can sleep. */
-#define THINNEST_FOAM 0x1p-12f
+SHOAL_FN void full_run(shoal_model model, const shoal_sim *sim, const shoal_substep *substep,
+                       int32_t y, int32_t first, int32_t end) {
+    const method how = {model, SHOAL_KIND_FULL, false};
+    row at = row_at(how, sim, substep, y);
+    if (model == SHOAL_MODEL_OCEAN && shoal_has_incoming(sim))
+        at.wave = incoming_at_row(sim, substep->time, y);
+    step_run(how, (const model_terms *)sim->terms, &at, first, end);
+}
 
-SHOAL_FN void foam_run(shoal_model model, bool fed, const row *at, int32_t first, int32_t end) {
-    const shoal_sim *sim = at->sim;
-    const shoal_real fade = shoal_splat(sim->foam_fade), feed = shoal_splat(sim->foam_feed);
-    const shoal_real break_depth = shoal_splat(sim->def.break_depth);
-    const shoal_real amplitude = shoal_splat(WHITECAP * sim->def.break_amplitude);
-    float *foam = shoal_row(sim, sim->foam, at->y);
-    for (int32_t x = first * SHOAL_GROUP; x < end * SHOAL_GROUP; x += SHOAL_LANES) {
-        shoal_real amount = shoal_load(foam + x) * fade;
-        amount = shoal_zero_where(shoal_less(amount, shoal_splat(THINNEST_FOAM)), amount);
-        if (fed) {
-            const shoal_real depth = shoal_load(at->depth.here + x), u = shoal_load(at->next + x);
-            const shoal_mask white =
-                model == SHOAL_MODEL_OCEAN
-                    ? shoal_less(depth * (WHITECAP * SHOAL_OCEAN_CREST_LIMIT), u)
-                    : shoal_both(shoal_less(depth, break_depth), shoal_less(amplitude, u));
-            amount = shoal_min(shoal_select(white, amount + feed, amount), shoal_splat(1.0f));
+/* Out of line, to leave the registers to the common kinds. */
+static SHOAL_NOINLINE void step_full_run(const shoal_sim *sim, const shoal_substep *substep,
+                                         int32_t y, int32_t first, int32_t end) {
+    if (sim->def.model == SHOAL_MODEL_SHADER)
+        full_run(SHOAL_MODEL_SHADER, sim, substep, y, first, end);
+    else if (sim->def.model == SHOAL_MODEL_RIPPLE)
+        full_run(SHOAL_MODEL_RIPPLE, sim, substep, y, first, end);
+    else
+        full_run(SHOAL_MODEL_OCEAN, sim, substep, y, first, end);
+}
+
+static SHOAL_NOINLINE void break_marked(const shoal_sim *sim, float *next, const breakers *runs,
+                                        int32_t count) {
+    const shoal_shader_terms terms = ((const model_terms *)sim->terms)->shader;
+    const float *depth = sim->depth;
+    for (int32_t i = 0; i < count; i++) {
+        for (uint64_t marks = runs[i].marks; marks; marks &= marks - 1) {
+            const ptrdiff_t at = runs[i].last - (ptrdiff_t)__builtin_ctzll(marks) * SHOAL_LANES;
+            shoal_store(next + at, shoal_shader_break(terms, shoal_load(depth + at),
+                                                      shoal_load_once(next + at)));
         }
-        shoal_store(foam + x, amount);
     }
 }
 
-SHOAL_FN shoal_real step_row(shoal_model model, bool cached, const row *at, int32_t first,
-                             int32_t last, shoal_real finite) {
-    for (int32_t end; first < last; first = end) {
-        const shoal_kind kind = shoal_group_work(at->groups[first]);
-        end = shoal_lesser(first + at->groups[first].run, last);
-        if (kind == SHOAL_KIND_DEEP)
-            finite = step_run((method){model, SHOAL_KIND_DEEP, cached}, at, first, end, finite);
-        else if (kind == SHOAL_KIND_SURF && model == SHOAL_MODEL_SHADER)
-            finite = step_run((method){model, SHOAL_KIND_SURF, cached}, at, first, end, finite);
-        else if (kind == SHOAL_KIND_SHORE)
-            finite = step_run((method){model, SHOAL_KIND_SHORE, cached}, at, first, end, finite);
-        else if (kind == SHOAL_KIND_FULL)
-            finite = step_run((method){model, SHOAL_KIND_FULL, cached}, at, first, end, finite);
-        if (kind == SHOAL_KIND_LAND || !at->sim->foam || !at->substep->ends_step)
-            continue;
-        if (model == SHOAL_MODEL_OCEAN || (model == SHOAL_MODEL_SHADER && kind != SHOAL_KIND_DEEP))
-            foam_run(model, true, at, first, end);
-        else
-            foam_run(model, false, at, first, end);
-    }
-    return finite;
-}
-
-SHOAL_FN bool step_rows(shoal_model model, bool cached, const shoal_sim *sim,
+SHOAL_FN void step_rows(shoal_model model, bool cached, const shoal_sim *sim,
                         const shoal_substep *substep, shoal_area groups) {
-    shoal_real finite = shoal_splat(0.0f);
+    const method deep = {model, SHOAL_KIND_DEEP, cached}, surf = {model, SHOAL_KIND_SURF, cached},
+                 shore = {model, SHOAL_KIND_SHORE, cached};
+    const model_terms terms = *(const model_terms *)sim->terms;
+    breakers marked[MOST_MARKED_RUNS];
+    int32_t count = 0;
     for (int32_t y = groups.y0; y < groups.y1; y++) {
         if (sim->row_work[y] == 0)
             continue;
-        row at = {.sim = sim,
-                  .substep = substep,
-                  .y = y,
-                  .heights = rows_at(sim, substep->current, y),
-                  .next = shoal_row(sim, substep->next, y),
-                  .weights = cached ? weights_row(sim, y) : NULL,
-                  .groups = shoal_row_groups(sim, y)};
-        if (model != SHOAL_MODEL_RIPPLE)
-            at.depth = rows_at(sim, sim->depth, y);
-        finite = step_row(model, cached, &at, groups.x0, groups.x1, finite);
-        if (groups.x0 == 0)
-            shoal_edge_tap(sim, at.next, SHOAL_WEST);
-        if (groups.x1 == sim->row_groups)
-            shoal_edge_tap(sim, at.next, SHOAL_EAST);
+        const row at = row_at(deep, sim, substep, y);
+        for (int32_t first = groups.x0, end; first < groups.x1; first = end) {
+            const shoal_kind kind = shoal_group_work(at.groups[first]);
+            end = shoal_lesser(first + at.groups[first].run, groups.x1);
+            if (kind == SHOAL_KIND_DEEP) {
+                step_run(deep, &terms, &at, first, end);
+            } else if (kind == SHOAL_KIND_FULL) {
+                step_full_run(sim, substep, y, first, end);
+            } else if (kind == SHOAL_KIND_SHORE && model != SHOAL_MODEL_SHADER) {
+                step_run(shore, &terms, &at, first, end);
+            } else if (kind != SHOAL_KIND_LAND && model == SHOAL_MODEL_SHADER) {
+                end = shoal_lesser(end, first + MARKED_GROUPS);
+                marked[count++] =
+                    (breakers){y * sim->stride + (ptrdiff_t)end * SHOAL_GROUP - SHOAL_LANES,
+                               kind == SHOAL_KIND_SURF ? step_run(surf, &terms, &at, first, end)
+                                                       : step_run(shore, &terms, &at, first, end)};
+                if (count == MOST_MARKED_RUNS) {
+                    break_marked(sim, substep->next, marked, count);
+                    count = 0;
+                }
+            }
+        }
     }
-    return shoal_all_finite(finite);
+    if (count > 0)
+        break_marked(sim, substep->next, marked, count);
 }
 
-static bool step(const shoal_sim *sim, const shoal_substep *substep, shoal_area groups) {
+/* A function each, so that each has the registers to itself. */
+#define STEP_ROWS(name, model, cached)                                                             \
+    static SHOAL_NOINLINE void name(const shoal_sim *sim, const shoal_substep *substep,            \
+                                    shoal_area groups) {                                           \
+        step_rows(model, cached, sim, substep, groups);                                            \
+    }
+STEP_ROWS(step_shader, SHOAL_MODEL_SHADER, false)
+STEP_ROWS(step_cached_shader, SHOAL_MODEL_SHADER, true)
+STEP_ROWS(step_ripple, SHOAL_MODEL_RIPPLE, false)
+STEP_ROWS(step_ocean, SHOAL_MODEL_OCEAN, false)
+
+static void step(const shoal_sim *sim, const shoal_substep *substep, shoal_area groups) {
     if (sim->def.model == SHOAL_MODEL_RIPPLE)
-        return step_rows(SHOAL_MODEL_RIPPLE, false, sim, substep, groups);
-    if (sim->def.model == SHOAL_MODEL_OCEAN)
-        return step_rows(SHOAL_MODEL_OCEAN, false, sim, substep, groups);
-    if (substep->cached)
-        return step_rows(SHOAL_MODEL_SHADER, true, sim, substep, groups);
-    return step_rows(SHOAL_MODEL_SHADER, false, sim, substep, groups);
+        step_ripple(sim, substep, groups);
+    else if (sim->def.model == SHOAL_MODEL_OCEAN)
+        step_ocean(sim, substep, groups);
+    else if (substep->cached)
+        step_cached_shader(sim, substep, groups);
+    else
+        step_shader(sim, substep, groups);
+
+    for (int32_t y = groups.y0; y < groups.y1; y++) {
+        if (sim->row_work[y] == 0)
+            continue;
+        if (sim->foam && substep->ends_step)
+            step_foam(sim, substep->next, y, groups.x0, groups.x1);
+        if (groups.x0 == 0)
+            shoal_edge_tap(sim, shoal_row(sim, substep->next, y), SHOAL_WEST);
+        if (groups.x1 == sim->row_groups)
+            shoal_edge_tap(sim, shoal_row(sim, substep->next, y), SHOAL_EAST);
+    }
 }
 
-const shoal_sim_kernels SHOAL_PER_ISA(shoal_sim_kernels) = {prepare, weigh, step};
+static bool is_finite(const shoal_sim *sim, const float *plane, shoal_area groups) {
+    shoal_real sum = shoal_splat(0.0f); /* the bits of every 0x, which is NaN unless x is finite */
+    for (int32_t y = groups.y0; y < groups.y1; y++) {
+        const float *cells = plane + y * sim->stride;
+        for (int32_t x = groups.x0 * SHOAL_GROUP; x < groups.x1 * SHOAL_GROUP; x += SHOAL_LANES)
+            sum = shoal_from_bits(shoal_to_bits(sum) | shoal_to_bits(shoal_load(cells + x) * 0.0f));
+    }
+    return !shoal_any(shoal_not(shoal_less(sum, shoal_splat(1.0f))));
+}
+
+const shoal_sim_kernels SHOAL_PER_ISA(shoal_sim_kernels) = {prepare, weigh, step, is_finite};
