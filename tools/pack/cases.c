@@ -15,7 +15,7 @@
 /* Metres, under the ocean model's deepest cells. */
 #define OCEAN_DEPTH 6.0f
 
-/* No side is a whole number of thread groups, and no grid is square but the single cell. */
+/* No side is a whole number of thread groups, and no grid is square. */
 const pack_recipe pack_recipes[] = {
     {"waves", SHADER, 37, 21, 0, {WALL}},
     {"speed", SHADER, 21, 37, PACK_SLOPE, {WALL}},
@@ -27,7 +27,7 @@ const pack_recipe pack_recipes[] = {
     {"floor", SHADER, 27, 13, PACK_SLOPE | PACK_DAMPING | PACK_ADVECTION | PACK_TINY, {WALL}},
     {"row", SHADER, 257, 1, PACK_ALL, {WALL}},
     {"column", SHADER, 1, 67, PACK_ALL, {WALL}},
-    {"cell", SHADER, 1, 1, PACK_DAMPING, {WALL}},
+    {"speck", SHADER, 3, 2, PACK_DAMPING, {WALL}},
     {"all", SHADER, 67, 45, PACK_ALL, {WALL}},
 
     {"waves", RIPPLE, 37, 21, 0, {WALL}},

@@ -12,9 +12,10 @@
 #define SHOAL_ROUNDER 12582912.0f
 
 /* That whole number. Shaders read it from the bits, because where `precise` is lost (WGSL, or Unity
- * on Metal) a compiler cancels the subtraction against the addition, and nothing is rounded. */
+ * on Metal) a compiler cancels the subtraction against the addition, and nothing is rounded.
+ * SHOAL_ROUNDER's bits are in decimal, since FXC takes a hex literal to be unsigned. */
 #ifdef SHOAL_SHADING_LANGUAGE
-#define shoal_rounded(sum) float(int(shoal_to_bits(sum)) - 0x4B400000)
+#define shoal_rounded(sum) float(int(shoal_to_bits(sum)) - 1262485504)
 #else
 #define shoal_rounded(sum) ((sum) - (SHOAL_ROUNDER))
 #endif
