@@ -133,9 +133,10 @@ START_TEST(a_terrain_places_the_scene_unless_the_scene_does) {
 END_TEST
 
 static const char *const series[] = {
-    "{'model': 'ocean', 'wave_series': [1, 2, 3], 'wave_series_interval': 0.5}",
-    "{'model': 'ocean', 'wave_series': 'heights.txt', 'wave_series_interval': 0.5}",
-    "{'model': 'ocean', 'wave_series': 'timed.csv'}",
+    "{'model': 'ocean', 'edges': 'open', 'wave_series': [1, 2, 3], 'wave_series_interval': 0.5}",
+    "{'model': 'ocean', 'edges': 'open', 'wave_series': 'heights.txt', 'wave_series_interval': "
+    "0.5}",
+    "{'model': 'ocean', 'edges': 'open', 'wave_series': 'timed.csv'}",
 };
 
 START_TEST(a_record_is_a_list_or_a_file) {
@@ -181,6 +182,7 @@ static const struct {
     {"{'model': 'ocean', 'wave_series': [1]}", "needs wave_series_interval"},
     {"{'model': 'ocean', 'wave_series': 'a.npy'}", "has 4 columns"},
     {"{'model': 'ocean', 'wave_series': 'uneven.txt'}", "has time 1 in row 2"},
+    {"{'model': 'ocean', 'wave_height': 1}", "no edge is open"},
     {"{'ripples': {}}", "use a list"},
     {"{'ripples': [{'x': 1, 'height': 1}]}", "ripples[0] needs \"y\""},
     {"{'ripples': [{'time': -1}]}", "ripples[0].time is -1"},

@@ -61,6 +61,15 @@ static bool check_sections(scene *loaded, shoal_error *error) {
     return true;
 }
 
+/* The library would simulate a calm sea, which is never what such a scene means. */
+static bool check_wave_gets_in(const shoal_sim_def *def, shoal_error *error) {
+    bool fine = def->wave_height == 0 && def->wave_series_count == 0;
+    for (size_t side = 0; side < COUNT(def->edges); side++)
+        fine = fine || def->edges[side] == SHOAL_EDGE_OPEN;
+    return fine || fail(error, "it has an incoming wave, but no edge is open to it; add, say, "
+                               "\"edges\": {\"west\": \"open\"}");
+}
+
 static bool read_scene(const char *text, size_t size, scene *loaded, shoal_error *error) {
     const key_place top = {.loaded = loaded};
     if (!parse(text, size, loaded, error) ||
@@ -71,7 +80,7 @@ static bool read_scene(const char *text, size_t size, scene *loaded, shoal_error
         return false;
     if (!loaded->def.width != !loaded->def.height)
         return fail(error, "it has only one of width and height; give both");
-    return true;
+    return check_wave_gets_in(&loaded->def, error);
 }
 
 static const scene_builtin *find_builtin(const char *name) {
