@@ -170,7 +170,7 @@ static const struct {
     {"{'dt': '0.1'}", "no quotes"},
     {"{'dt': 0}", "dt is 0"},
     {"{'c_deep': 1e39}", "c_deep is 1e39"},
-    {"{'c_deep': NaN}", "NaN"},
+    {"{'c_deep': NaN}", "use a finite number"},
     {"{'model': 'ripple', 'clamp': 1}", "[low, high]"},
     {"{'depth': true}", "depth is true; use a path"},
     {"{'depth': 'absent.npy'}", "depth: absent.npy"},

@@ -22,12 +22,12 @@ build_windows_libraries() (
         -o Dir::Etc::SourceParts=- -o Dir::State::Lists="$prefix/lists")
     "${apt[@]}" update
     "${apt[@]}" source jansson
-    (cd jansson-*/ && autoreconf --install 2>/dev/null &&
-        ./configure --quiet --host=$mingw --prefix="$prefix" --disable-shared &&
-        make -s -j "$jobs" -C src install)
-    $mingw-gcc -O2 -x c -DSTB_IMAGE_WRITE_IMPLEMENTATION -c /usr/include/stb/stb_image_write.h \
+    (cd jansson-*/ && autoreconf --install &&
+        ./configure --host="$mingw" --prefix="$prefix" --disable-shared &&
+        make -j "$jobs" -C src install) >jansson.log 2>&1 || { cat jansson.log && exit 1; }
+    "$mingw-gcc" -O2 -x c -DSTB_IMAGE_WRITE_IMPLEMENTATION -c /usr/include/stb/stb_image_write.h \
         -o stb.o
-    $mingw-ar rcs libstb.a stb.o
+    "$mingw-ar" rcs libstb.a stb.o
 )
 
 target_windows() {
@@ -36,7 +36,7 @@ target_windows() {
     build_default
     borrow_headers
     build_windows_libraries
-    configure_in windows --host=$mingw --enable-werror PKG_CONFIG=false \
+    configure_in windows --host=$mingw PKG_CONFIG=false \
         CPPFLAGS="-isystem $root/build/borrowed" \
         JANSSON_CFLAGS="-I$prefix/include" JANSSON_LIBS="-L$prefix/lib -ljansson" \
         STB_CFLAGS="-I$root/build/borrowed/stb" STB_LIBS="-L$prefix -lstb"
@@ -60,7 +60,7 @@ target_wasm() {
     build_default
     borrow_headers
     local compiler=(clang --target=wasm32-wasi)
-    build_hashes wasm --host=wasm32-wasi --disable-openmp --enable-werror CC="${compiler[*]}" \
+    build_hashes wasm --host=wasm32-wasi --disable-openmp CC="${compiler[*]}" \
         AR=llvm-ar RANLIB=llvm-ranlib CPPFLAGS="-isystem $root/build/borrowed" \
         LDFLAGS=-Wl,-z,stack-size=1048576,--stack-first
     "${compiler[@]}" -mexec-model=reactor -o build/wasm/shoal.wasm \

@@ -14,6 +14,8 @@ static const char *advice(const json_error_t *problem) {
         return "keep one";
     if (json_error_code(problem) == json_error_invalid_utf8)
         return "save the file as UTF-8";
+    if (strstr(text, "near 'NaN'") || strstr(text, "near 'Infinity'"))
+        return "use a finite number";
     if (strstr(text, "escape"))
         return "write paths with / in place of \\";
     if (strstr(text, "near '/'") || strstr(text, "near '#'"))
