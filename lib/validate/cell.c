@@ -29,7 +29,7 @@ static inline spot reach(int32_t x, int32_t y, int32_t width, int32_t height, sh
     return (spot){bring_in(x, width, beyond), bring_in(y, height, beyond), beyond == BEYOND_ZERO};
 }
 
-static spot place(const shoal_validator *validator, const shoal_placing *placing, spot at) {
+static spot move(const shoal_validator *validator, const shoal_placing *placing, spot at) {
     const int32_t width = validator->scene.width, height = validator->scene.height;
     const int32_t by_rows = at.y * width + at.x, by_columns = at.x * height + at.y;
     switch (placing->turn) {
@@ -50,12 +50,17 @@ static spot place(const shoal_validator *validator, const shoal_placing *placing
     }
 }
 
+static inline spot place(const shoal_validator *validator, const shoal_placing *placing, spot at) {
+    return placing->turn == TURN_NONE && !placing->dx && !placing->dy
+               ? at
+               : move(validator, placing, at);
+}
+
 static inline double read(const shoal_validator *validator, const float *plane,
                           const shoal_placing *placing, spot at) {
     if (!plane || at.none)
         return 0;
-    if (placing->turn != TURN_NONE || placing->dx || placing->dy)
-        at = place(validator, placing, at);
+    at = place(validator, placing, at);
     return at.none ? 0 : plane[at.y * validator->stride + at.x];
 }
 
@@ -68,6 +73,7 @@ static double decode(shoal_coding coding, double x) {
     case CODING_FROM_SRGB:
         return from_srgb(x);
     case CODING_FROM_SRGB_BYTE:
+    case CODING_FROM_SRGB_TABLE:
         return from_srgb(round(x * 255) / 255);
     case CODING_TO_SRGB:
         return x <= 0.0031308 ? 12.92 * x : 1.055 * pow(x, 1 / 2.4) - 0.055;
@@ -100,7 +106,7 @@ static double decode(shoal_coding coding, double x) {
 
 /* A unorm texture may be read 2 ULP off. A shader's pow, and a sampler's sRGB table, are worse. */
 static double depth_doubt(shoal_coding coding, double depth) {
-    if (coding == CODING_FROM_SRGB_BYTE)
+    if (coding == CODING_FROM_SRGB_TABLE)
         return 0x1p-9;
     const bool by_pow = coding >= CODING_FROM_SRGB && coding <= CODING_TO_GAMMA;
     return by_pow ? 1e-5 : 2 * SHOAL_EPSILON * (coding == CODING_PLAIN ? fabs(depth) : 1);
@@ -182,16 +188,21 @@ static double read_source(const shoal_validator *validator, const shoal_variant 
 static void add_sources_first(const shoal_validator *validator, const shoal_variant *rule,
                               const shoal_step *step, const spot *taps, shoal_inputs *in) {
     const double own = in->source;
-    if (rule->sources != SOURCE_INTO_CURRENT)
+    if (rule->sources != SOURCE_INTO_CURRENT && own != 0) {
         in->previous += own;
+        in->height_doubt += shoal_lost_in_store(rule, in->previous) / 4;
+    }
     if (rule->sources == SOURCE_INTO_BOTH)
         return;
     in->source = 0;
     for (int32_t i = 0; i < 5; i++) {
-        const double source = in->blocked[i] ? 0 : read_source(validator, rule, step, taps[i]);
-        in->u[i] += source;
-        if (source != 0)
-            in->height_doubt = shoal_most(in->height_doubt, shoal_quantum(rule, in->u[i]));
+        const double source = read_source(validator, rule, step, taps[i]);
+        if (source == 0)
+            continue;
+        /* A solid cell may have let its source through, or not. */
+        in->u[i] += in->blocked[i] ? 0 : source;
+        in->height_doubt +=
+            (in->blocked[i] ? fabs(source) : shoal_lost_in_store(rule, in->u[i])) / 4;
     }
 }
 
@@ -220,7 +231,10 @@ bool shoal_gather(const shoal_validator *validator, const shoal_variant *rule,
         in->diagonals += read(validator, frames[rule->neighbours], current,
                               tap(validator, rule, at, corner, rule->edges[0]));
     }
-    in->source = read_source(validator, rule, step, at);
+    in->source = read_source(validator, rule, step, (spot){x, y, false});
+    /* Where a result has moved, whether its source should count is anyone's guess. */
+    if (in->source != 0 && (at.x != x || at.y != y))
+        return false;
     in->found = frames[rule->result][y * validator->stride + x];
     in->step = step->index;
     in->height_doubt = rule->storage == SHOAL_STORAGE_UNORM8
@@ -261,8 +275,7 @@ static void try_racing(const shoal_validator *validator, const shoal_variant *ru
                                       &rule->placed[PLACED_CURRENT], taps[side]);
             raced.u[side] = fresh == 0 ? 0 : fresh - source;
             if (source != 0)
-                raced.height_doubt +=
-                    (shoal_quantum(rule, fresh) + SHOAL_EPSILON * fabs(fresh)) / 8;
+                raced.height_doubt += shoal_lost_in_store(rule, fresh) / 8;
         }
         shoal_outcome other;
         shoal_predict(rule, &raced, &other);
@@ -271,19 +284,34 @@ static void try_racing(const shoal_validator *validator, const shoal_variant *ru
     }
 }
 
+bool shoal_may_be_limited(const shoal_validator *validator, const shoal_inputs *in) {
+    const double *n = validator->rule.numbers, result = (in->found - in->source) * 1.01;
+    return validator->rule.model == SHOAL_MODEL_SHADER
+               ? in->depth[SHOAL_CENTRE] < n[NUMBER_BREAK_DEPTH]
+               : result <= n[NUMBER_LOW] || result >= n[NUMBER_HIGH];
+}
+
+/* An unknown previous height that never changes is a steady error too, but only before the limit.
+ */
 static void try_steady(const shoal_validator *validator, const shoal_variant *rule,
-                       const shoal_step *step, spot at, shoal_outcome *out) {
-    shoal_inputs in;
+                       const shoal_step *step, spot at, const shoal_inputs *in,
+                       shoal_outcome *out) {
+    shoal_inputs then;
     if (step->index == 0 ||
-        !shoal_gather(validator, rule, &validator->evidence[0], at.x, at.y, &in)) {
+        !shoal_gather(validator, rule, &validator->evidence[0], at.x, at.y, &then) ||
+        (rule->previous == AGE_UNBOUND &&
+         (shoal_may_be_limited(validator, in) || shoal_may_be_limited(validator, &then)))) {
         out->excused = true;
         return;
     }
     shoal_outcome first;
-    shoal_predict(rule, &in, &first);
+    shoal_predict(rule, &then, &first);
     out->expected += first.error;
     out->error -= first.error;
-    out->allowed += first.allowed + shoal_quantum(rule, in.found - first.error);
+    out->allowed += first.allowed + 64 * SHOAL_EPSILON * fabs(first.error) +
+                    shoal_lost_in_store(rule, then.found) + shoal_lost_in_store(rule, in->found) +
+                    shoal_lost_in_store(rule, out->expected - first.error) +
+                    shoal_lost_in_store(rule, first.expected);
 }
 
 /* The height in the frame that is missing: what the first wrong step should have given. */
@@ -295,7 +323,8 @@ static double missing_height(const shoal_validator *validator, const shoal_varia
     shoal_outcome out;
     shoal_predict(rule, &in, &out);
     /* Near the breaking threshold this may be the wrong side of the jump, which is rare. */
-    user->height_doubt = shoal_most(user->height_doubt, out.allowed / 2);
+    user->height_doubt =
+        shoal_most(user->height_doubt, (out.allowed + shoal_lost_in_store(rule, out.expected)) / 2);
     return out.expected;
 }
 
@@ -356,5 +385,5 @@ void shoal_judge(const shoal_validator *validator, const shoal_variant *rule,
     if (!shoal_fits(out) && rule->racing)
         try_racing(validator, rule, step, at, &in, out);
     if (!shoal_fits(out) && rule->steady)
-        try_steady(validator, rule, step, at, out);
+        try_steady(validator, rule, step, at, &in, out);
 }

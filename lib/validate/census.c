@@ -35,8 +35,7 @@ static void add_misfit(const shoal_variant *rule, const shoal_step *step, ptrdif
         fabs(found) + fabsf(step->heights[AGE_NOW][cell]) + fabsf(step->heights[AGE_BEFORE][cell]);
     const double unit = gap + 32 * SHOAL_EPSILON * size + 0x1p-38;
     for (int32_t cut = 0; cut < 2; cut++) {
-        const double lean = cut ? copysign(gap / 2, found) : 0;
-        const double share = (found + lean - out->expected) / unit;
+        const double share = (found + cut * out->cut - out->expected) / unit;
         trial->squares[cut] += shoal_least(shoal_most(share * share, 0.01), 9);
     }
     trial->cells++;
@@ -109,7 +108,8 @@ static void count_cell(shoal_inquiry *inquiry, int32_t index, int32_t x, int32_t
     census->moving++;
     census->all_halves =
         census->all_halves && shoal_half_to_float(shoal_float_to_half(found)) == found;
-    census->all_bytes = census->all_bytes && fabs(found * 255.0 - round(found * 255.0)) < 1e-4;
+    census->all_bytes =
+        census->all_bytes && fabs(found * 255.0 - round(found * 255.0)) <= 1e-4 * found;
     for (int32_t size = 0; size < GROUP_SIZES; size++)
         tally->moving_past_group[size] += is_past_group(&validator->scene, size, x, y);
     const bool can_tell = step->heights[AGE_OLDER] || validator->evidence_count == 1;
@@ -124,6 +124,7 @@ static void count_cell(shoal_inquiry *inquiry, int32_t index, int32_t x, int32_t
         return;
     }
     census->wrong_in[index]++;
+    census->badness += (sample.badness - census->badness) / (double)(census->wrong + 1);
     offer(inquiry->samples, ++census->wrong, sample, &tally->random);
     grow(&census->wrong_box, x, y);
     locate(validator, step, x, y, &out, tally);

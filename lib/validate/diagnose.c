@@ -133,8 +133,9 @@ static void report_found(shoal_inquiry *inquiry, shoal_report *report) {
     double costs[SHOAL_MAX_FOUND], least = INFINITY;
     for (int32_t i = 0; i < inquiry->found_count; i++) {
         const shoal_theory *theory = &inquiry->found[i];
-        /* A knob can always soak up a little of the rounding, however many cells there are. */
-        costs[i] = cells * log(theory->score) + theory->knob_count * (MARGIN + cells / 200) + i;
+        /* A fit can always soak up a little of the rounding, however many cells there are. */
+        const double soaked = theory->knob_count ? 0.04 + 0.005 * theory->knob_count : 0;
+        costs[i] = cells * (log(theory->score) + soaked) + theory->knob_count * MARGIN + i;
         least = shoal_least(least, costs[i]);
     }
     while (report->cause_count < SHOAL_MAX_CAUSES) {
@@ -230,14 +231,14 @@ shoal_status shoal_diagnose(const shoal_validator *validator, shoal_report *repo
     if (total->not_finite.frame >= 0 && total->not_finite.frame <= first_wrong)
         explain_not_finite(validator, report);
     const shoal_cell_report velocity = total->wrong_velocity;
-    if (velocity.frame >= 0 && velocity.frame < first_wrong && report->cause_count == 0) {
+    if (velocity.frame >= 0 && velocity.frame <= first_wrong && report->cause_count == 0) {
         shoal_say(new_cause(report, SHOAL_FAULT_BUFFERS),
                   "The velocity does not match the heights: in frame %lld at cell (%d, %d) it is "
                   "%.6g, but the height moved by %.6g times velocity_step. Check that factor, and "
                   "the channel.",
                   (long long)velocity.frame, velocity.x, velocity.y, velocity.found,
                   velocity.expected);
-        report->worst = velocity;
+        report->worst = velocity.frame < first_wrong ? velocity : report->worst;
     }
     if (!heights_wrong)
         return SHOAL_OK;

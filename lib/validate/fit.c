@@ -7,8 +7,11 @@
 #define MOST_STEPS 16
 #define NUDGE 1e-7
 
-/* A step that moves no cell by more than this share of its bound is the last. */
-#define SETTLED 0.02
+/* A step that moves no cell by more than this share of an outlier's error is the last. */
+#define SETTLED 0.03
+
+/* Huge numbers that cancel have a bound so wide that anything fits it. */
+#define MOST_WIDENING 100
 
 /* These must not cross 0, so a step changes them by a bounded factor. */
 #define POSITIVE                                                                                   \
@@ -20,6 +23,8 @@
 typedef struct equations {
     double rows[SHOAL_MAX_KNOBS][SHOAL_MAX_KNOBS + 1];
     double steepest[SHOAL_MAX_KNOBS];
+    double bounds;  /* their mean */
+    double outlier; /* the error, in bounds, at which a cell counts for half */
     int32_t count;
 } equations;
 
@@ -43,7 +48,7 @@ static void set_up(shoal_inquiry *inquiry, const shoal_theory *theory, int32_t c
     }
 
     /* The typical error, among cells that the knobs can move, says which are outliers. */
-    double logs = 0, movable = 0;
+    double logs = 0, movable = 0, bounds = 0;
     for (int32_t i = 0; i < count; i++) {
         shoal_outcome out, other;
         shoal_predict(&theory->rule, &inquiry->inputs[i], &out);
@@ -58,11 +63,13 @@ static void set_up(shoal_inquiry *inquiry, const shoal_theory *theory, int32_t c
         if (isfinite(slopes[knobs])) {
             logs += log(shoal_most(fabs(slopes[knobs]), 0.3));
             movable++;
+            bounds += out.allowed;
         }
     }
     const double outlier = 2.5 * exp(logs / shoal_most(movable, 1));
 
-    *system = (equations){.count = knobs};
+    *system =
+        (equations){.count = knobs, .outlier = outlier, .bounds = bounds / shoal_most(movable, 1)};
     for (int32_t i = 0; i < count; i++) {
         const double *slopes = inquiry->slopes[i], share = slopes[knobs] / outlier;
         for (int32_t j = 0; isfinite(share) && j < knobs; j++) {
@@ -102,10 +109,14 @@ bool shoal_fit(shoal_inquiry *inquiry, shoal_theory *theory, int32_t count) {
         gathered += shoal_gather(validator, &theory->rule, &validator->evidence[sample->step],
                                  sample->x, sample->y, &inquiry->inputs[gathered]);
     }
+    double widest = 0;
     for (int32_t round = 0; round < MOST_STEPS; round++) {
         equations system;
         double steps[SHOAL_MAX_KNOBS], moved = 0;
         set_up(inquiry, theory, gathered, &system);
+        widest = round == 0 ? MOST_WIDENING * system.bounds : widest;
+        if (system.bounds > widest)
+            return false;
         solve(&system, steps);
         for (int32_t j = 0; j < system.count; j++) {
             if (!isfinite(steps[j]))
@@ -113,7 +124,7 @@ bool shoal_fit(shoal_inquiry *inquiry, shoal_theory *theory, int32_t count) {
             turn(&theory->rule, theory->knobs[j], steps[j]);
             moved += fabs(steps[j]) * system.steepest[j];
         }
-        if (moved < SETTLED)
+        if (moved < SETTLED * system.outlier)
             break;
     }
     return true;

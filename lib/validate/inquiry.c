@@ -52,7 +52,8 @@ static bool are_alike(const shoal_charge *a, const shoal_charge *b) {
     return a->fault == b->fault && a->fitting == b->fitting;
 }
 
-/* Keeps the best few, no two of which are alike. */
+/* Keeps the best few, no two of which are alike. One that is barely better came later, and so is
+ * less likely. */
 static void add_lead(shoal_inquiry *inquiry, const shoal_theory *theory) {
     int32_t place = 0;
     while (place < inquiry->lead_count &&
@@ -62,7 +63,7 @@ static void add_lead(shoal_inquiry *inquiry, const shoal_theory *theory) {
         place--;
     if (place == inquiry->lead_count)
         inquiry->lead_count++;
-    else if (inquiry->leads[place].score <= theory->score)
+    else if (inquiry->leads[place].score * 0.95 <= theory->score)
         return;
     for (; place > 0 && inquiry->leads[place - 1].score > theory->score; place--)
         inquiry->leads[place] = inquiry->leads[place - 1];
@@ -87,26 +88,33 @@ static bool stands_trial(shoal_inquiry *inquiry, shoal_theory *theory) {
     return true;
 }
 
-static void weigh(shoal_inquiry *inquiry, shoal_theory *theory) {
+/* Gives the share of the badness that is left. */
+static double weigh(shoal_inquiry *inquiry, shoal_theory *theory) {
     const sampling sampled = try_samples(inquiry, &theory->rule, inquiry->sample_count);
     const bool fitted = latest_charge(theory)->fitting != NULL;
     /* A few cells can be made to fit anything. */
     if (!(sampled.left < 0.98) || (fitted && sampled.moved < 3 * theory->knob_count))
-        return;
-    if (sampled.left == 0 && 4 * sampled.mended >= inquiry->wrong_samples &&
+        return sampled.left;
+    if (sampled.left == 0 &&
+        sampled.mended >= shoal_lesser(GLANCE, (inquiry->wrong_samples + 3) / 4) &&
         stands_trial(inquiry, theory)) {
         const double gain =
             (double)inquiry->census.moving * log(inquiry->census.misfit / theory->score);
         if (!fitted || gain > SIGNIFICANT)
             inquiry->found[inquiry->found_count++] = *theory;
-        return;
+        return 0;
     }
     theory->score = sampled.left;
     add_lead(inquiry, theory);
+    return sampled.left;
 }
 
 /* Suspects come likeliest first, so once one stands there is no need for another like it. */
 static bool is_wanted(const shoal_inquiry *inquiry, const shoal_charge *charge) {
+    /* Most kinds of fault are one field of a variant, where a second would undo the first. */
+    for (int32_t i = 0; i < inquiry->base.charge_count; i++)
+        if (are_alike(&inquiry->base.charges[i], charge) && charge->fault != SHOAL_FAULT_TERM)
+            return false;
     for (int32_t i = 0; i < inquiry->found_count; i++)
         if (are_alike(latest_charge(&inquiry->found[i]), charge))
             return false;
@@ -119,8 +127,12 @@ static void fit_and_weigh(shoal_inquiry *inquiry, const shoal_theory *start) {
     for (int32_t way = 0; way < ways && is_wanted(inquiry, latest_charge(start)); way++) {
         shoal_theory theory = *start;
         theory.rule.truncates = way == 1;
-        if (shoal_fit(inquiry, &theory, inquiry->sample_count))
-            weigh(inquiry, &theory);
+        if (!shoal_fit(inquiry, &theory, inquiry->sample_count))
+            return;
+        /* Half a step of rounding cannot account for errors far past the bound. */
+        const double left = weigh(inquiry, &theory);
+        if (left > 0.9 && inquiry->census.badness > 3)
+            return;
     }
 }
 

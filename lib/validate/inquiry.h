@@ -66,6 +66,7 @@ typedef struct shoal_census {
     int64_t wrong_in[SHOAL_EVIDENCE_STEPS];
     int32_t spots; /* places that are ever wrong, counted up to SHOAL_SAMPLES */
     double misfit;
+    double badness; /* the mean, of wrong cells */
     shoal_region region;
     shoal_box wrong_box;
     shoal_box fresh_box; /* round the cells that have certainly been written */

@@ -158,8 +158,11 @@ shoal_status shoal_validator_report(const shoal_validator *validator, shoal_repo
         return shoal_fail(error, SHOAL_BAD_ARGUMENT, "%s is NULL; give one",
                           validator ? "report" : "validator");
     shoal_report full;
+    const int rounding = fegetround();
     const shoal_float_mode mode = shoal_float_mode_enter();
+    fesetround(FE_TONEAREST); /* on x86, printf follows the x87 unit, which the mode leaves alone */
     const shoal_status status = fill(validator, &full, error);
+    fesetround(rounding);
     shoal_float_mode_leave(mode);
     if (status == SHOAL_OK)
         shoal_write_sized(&full, sizeof full, report, size);

@@ -56,7 +56,9 @@ static void suspect_terms(shoal_inquiry *inquiry) {
     };
     shoal_variant rule = inquiry->base.rule;
     for (rule.weights = WEIGHT_PREVIOUS_UNDAMPED; rule.weights < WEIGHT_COUNT; rule.weights++)
-        shoal_suspect(inquiry, &rule, SHOAL_FAULT_TERM, "%s", weights[rule.weights]);
+        if (rule.model ==
+            (rule.weights < WEIGHT_CENTRE_DEPTH ? SHOAL_MODEL_SHADER : SHOAL_MODEL_OCEAN))
+            shoal_suspect(inquiry, &rule, SHOAL_FAULT_TERM, "%s", weights[rule.weights]);
 }
 
 static void suspect_breaking(shoal_inquiry *inquiry) {
@@ -234,16 +236,21 @@ void shoal_suspect_few_numbers(shoal_inquiry *inquiry) {
          SHOAL_FAULT_UNIFORM,
          "The coefficients are wrong",
          {KNOB(NUMBER_A), KNOB(NUMBER_B), KNOB(NUMBER_K)}},
-        {FOR_SHADER | FOR_RIPPLE,
-         SHOAL_FAULT_TERM,
-         "The Laplacian reads the diagonal neighbours, as a nine-point stencil does",
-         {WAVES, GAIN(TERM_DIAGONALS)}},
         {FOR_SHADER | FOR_OCEAN,
          SHOAL_FAULT_UNIFORM,
          "dt changes from frame to frame, as the frame time does, where it should be fixed",
          {KNOB(NUMBER_PACE), KNOB(NUMBER_PACE + 1), KNOB(NUMBER_PACE + 2), KNOB(NUMBER_PACE + 3)}},
     };
     suspect_each(inquiry, fittings, COUNT_OF(fittings));
+
+    static const shoal_fitting nine_points = {
+        FOR_SHADER | FOR_RIPPLE,
+        SHOAL_FAULT_TERM,
+        "The Laplacian reads the diagonal neighbours, as a nine-point stencil does",
+        {WAVES, GAIN(TERM_DIAGONALS)}};
+    shoal_variant start = inquiry->base.rule;
+    start.numbers[NUMBER_GAIN + TERM_DIAGONALS] = 0.1; /* or they would not be read */
+    shoal_suspect_fit(inquiry, &start, &nine_points);
 }
 
 void shoal_suspect_all_numbers(shoal_inquiry *inquiry) {
@@ -265,21 +272,27 @@ void shoal_suspect_all_numbers(shoal_inquiry *inquiry) {
 
 void shoal_suspect_loosely(shoal_inquiry *inquiry) {
     const shoal_census *census = &inquiry->census;
-    double badness = 0;
-    for (int32_t i = 0; i < inquiry->wrong_samples; i++)
-        badness += inquiry->samples[i].badness / inquiry->wrong_samples;
 
     /* Small errors that change slowly would pass for steady ones. */
     shoal_variant rule = inquiry->base.rule;
     rule.steady = true;
-    if (badness > 3) {
+    if (census->badness > 3) {
         shoal_suspect(inquiry, &rule, SHOAL_FAULT_SOURCES,
                       "The same pattern is added in every step: there are sources that the scene "
                       "lacks, or has otherwise.");
         rule.previous = AGE_UNBOUND;
+        rule.numbers[NUMBER_LOW] = -INFINITY;
+        rule.numbers[NUMBER_HIGH] = INFINITY;
         shoal_suspect(inquiry, &rule, SHOAL_FAULT_BUFFERS,
                       "The previous buffer is stale: it never changes, so it is not rotated.");
     }
+
+    rule = inquiry->base.rule;
+    rule.coding = CODING_FROM_SRGB_TABLE;
+    if (rule.model == SHOAL_MODEL_SHADER)
+        shoal_suspect(
+            inquiry, &rule, SHOAL_FAULT_DEPTH,
+            "Depth is decoded as sRGB, from an 8-bit texture. Use a linear float texture.");
 
     rule = inquiry->base.rule;
     rule.storage = SHOAL_STORAGE_FLOAT16;

@@ -11,7 +11,8 @@
 
 #define LONGEST 16
 #define SIDE (2 * LONGEST + 1)
-#define CELLS_TRIED 24
+#define CELLS_TRIED 30
+#define MOST_MISSES 12 /* for cells within reach of surf or sources */
 
 /* The share of its error that a cell may keep. */
 #define LEFT 0.02
@@ -61,35 +62,41 @@ static void step_cell(const shoal_inquiry *inquiry, const shoal_sample *sample, 
     *next = linear_step(rule, &in, NULL);
 }
 
-static bool fits_stride(const shoal_inquiry *inquiry, const shoal_sample *sample, int32_t stride) {
-    const shoal_validator *validator = inquiry->validator;
-    shoal_inputs in;
-    if (!shoal_gather(validator, &inquiry->base.rule, &validator->evidence[sample->step], sample->x,
-                      sample->y, &in))
-        return false;
+static bool fits_stride(const shoal_inquiry *inquiry, const shoal_sample *sample,
+                        const shoal_inputs *in, int32_t stride) {
     patch w = {0};
     for (int32_t step = 1; step <= stride; step++)
         for (int32_t dy = step - stride; dy <= stride - step; dy++)
             for (int32_t dx = step - stride + abs(dy); dx <= stride - step - abs(dy); dx++)
                 step_cell(inquiry, sample, step, dx, dy, &w);
     double keep = 1;
-    linear_step(&inquiry->base.rule, &in, &keep);
+    linear_step(&inquiry->base.rule, in, &keep);
     const double expected =
-        2 * w.heights[stride & 1][LONGEST][LONGEST] - pow(keep, stride) * in.previous;
-    const double noise =
-        2 * shoal_quantum(&inquiry->base.rule, shoal_most(fabs(in.found), fabs(in.previous)));
-    const double left = fabs(in.found - expected);
+        2 * w.heights[stride & 1][LONGEST][LONGEST] - pow(keep, stride) * in->previous;
+    const double size = shoal_most(fabs(in->u[SHOAL_CENTRE]), fabs(in->found));
+    const double noise = stride * stride * shoal_quantum(&inquiry->base.rule, size);
+    const double left = fabs(in->found - expected);
     return left <= LEFT * fabs(sample->error) + noise && left < fabs(sample->error) / 2;
 }
 
 int32_t shoal_find_stride(const shoal_inquiry *inquiry) {
-    if (inquiry->wrong_samples < CELLS_TRIED || 4 * inquiry->census.wrong < inquiry->census.moving)
+    const shoal_validator *validator = inquiry->validator;
+    if (4 * inquiry->census.wrong < inquiry->census.moving)
         return 0;
     for (int32_t stride = 2; stride <= LONGEST; stride++) {
-        int32_t misses = 0;
-        for (int32_t i = 0; i < CELLS_TRIED && misses <= CELLS_TRIED / 3; i++)
-            misses += !fits_stride(inquiry, &inquiry->samples[i], stride);
-        if (misses <= CELLS_TRIED / 3)
+        int32_t tried = 0, misses = 0;
+        for (int32_t i = 0;
+             i < inquiry->wrong_samples && tried < CELLS_TRIED && misses <= MOST_MISSES; i++) {
+            const shoal_sample *sample = &inquiry->samples[i];
+            shoal_inputs in;
+            if (!shoal_gather(validator, &inquiry->base.rule, &validator->evidence[sample->step],
+                              sample->x, sample->y, &in) ||
+                shoal_may_be_limited(validator, &in) || in.source != 0)
+                continue;
+            tried++;
+            misses += !fits_stride(inquiry, sample, &in, stride);
+        }
+        if (tried == CELLS_TRIED && misses <= MOST_MISSES)
             return stride;
     }
     return 0;

@@ -44,8 +44,8 @@ static estimate lerp(double from, double to, double depth, double depth_doubt) {
                       4 * SHOAL_EPSILON * size + depth_doubt * fabs(to - from)};
 }
 
-static void add_inertia(table *terms, const shoal_variant *rule, const shoal_inputs *in,
-                        double decay, estimate loss) {
+static inline void add_inertia(table *terms, const shoal_variant *rule, const shoal_inputs *in,
+                               double decay, estimate loss) {
     const double u = in->u[SHOAL_CENTRE], motion = u - in->previous;
     const double size = fabs(u) + fabs(in->previous);
     add(terms, TERM_HEIGHT, decay * u, fabs(decay * u), 0);
@@ -57,7 +57,7 @@ static void add_inertia(table *terms, const shoal_variant *rule, const shoal_inp
         loss.doubt * fabs(damped));
 }
 
-static void add_waves(table *terms, const shoal_inputs *in, estimate k) {
+static inline void add_waves(table *terms, const shoal_inputs *in, estimate k) {
     const double u = in->u[SHOAL_CENTRE];
     for (int32_t side = 0; side < 4; side += 2) {
         const double bend = in->u[side] + in->u[side + 1] - 2 * u;
@@ -65,6 +65,8 @@ static void add_waves(table *terms, const shoal_inputs *in, estimate k) {
         add(terms, side ? TERM_WAVE_Y : TERM_WAVE_X, k.value * bend, fabs(k.value) * size,
             k.doubt * fabs(bend));
     }
+    if (terms->gains[TERM_CENTRE] == 0 && terms->gains[TERM_DIAGONALS] == 0)
+        return;
     add(terms, TERM_CENTRE, k.value * u, fabs(k.value * u), 0);
     const double corners = k.value * (in->diagonals - 4 * u);
     add(terms, TERM_DIAGONALS, corners, fabs(corners) + 8 * fabs(k.value * u), 0);
@@ -229,8 +231,7 @@ double shoal_quantum(const shoal_variant *rule, double size) {
     }
 }
 
-/* What is lost of a value that is stored on the way to the result, where it cannot be seen. */
-static double lost_in_store(const shoal_variant *rule, double value) {
+double shoal_lost_in_store(const shoal_variant *rule, double value) {
     if (rule->storage == SHOAL_STORAGE_FLOAT16 && fabs(value) < LEAST_NORMAL_HALF)
         return LEAST_NORMAL_HALF;
     return shoal_quantum(rule, value) + SHOAL_EPSILON * fabs(value);
@@ -239,9 +240,9 @@ static double lost_in_store(const shoal_variant *rule, double value) {
 /* A stored velocity is not quite the difference of two stored heights. */
 static double velocity_doubt(const shoal_variant *rule, const shoal_inputs *in, double next) {
     const double u = in->u[SHOAL_CENTRE], step = rule->velocity_step;
-    const double height = lost_in_store(rule, u) + SHOAL_EPSILON * fabs(in->previous);
-    const double before = lost_in_store(rule, (fabs(u - in->previous) + height) / step);
-    const double after = lost_in_store(rule, (fabs(next - u) + height) / step);
+    const double height = shoal_lost_in_store(rule, u) + SHOAL_EPSILON * fabs(in->previous);
+    const double before = shoal_lost_in_store(rule, (fabs(u - in->previous) + height) / step);
+    const double after = shoal_lost_in_store(rule, (fabs(next - u) + height) / step);
     return height + step * (before + after);
 }
 
@@ -255,13 +256,13 @@ static void store(const shoal_variant *rule, double found, shoal_outcome *out) {
         return;
 
     double gap = shoal_quantum(rule, shoal_least(fabs(found), fabs(out->expected) + out->allowed));
+    out->cut += copysign(shoal_quantum(rule, found) / 2, found);
     if (found == 0 && rule->storage == SHOAL_STORAGE_FLOAT16) {
         gap = LEAST_NORMAL_HALF;
     } else if (rule->truncates) {
         /* Aim at the middle of the gap, and leave a quarter of it for the error of a fit. */
-        gap = shoal_quantum(rule, found);
-        out->error += copysign(gap / 2, found);
-        gap *= 0.75;
+        out->error += out->cut;
+        gap = 0.75 * shoal_quantum(rule, found);
     }
     out->allowed += gap;
 }
@@ -330,8 +331,10 @@ void shoal_predict(const shoal_variant *rule, const shoal_inputs *in, shoal_outc
     }
     if (late != 0) {
         if (rule->storage != SHOAL_STORAGE_FLOAT32)
-            out->allowed +=
-                lost_in_store(rule, fabs(out->expected) + out->allowed) + shoal_quantum(rule, late);
+            out->allowed += shoal_lost_in_store(rule, fabs(out->expected) + out->allowed) +
+                            shoal_quantum(rule, late);
+        if (rule->sources != SOURCE_OVERWRITES)
+            out->cut = copysign(shoal_quantum(rule, out->expected) / 2, out->expected);
         out->expected = rule->sources == SOURCE_OVERWRITES ? late : out->expected + late;
     }
     store(rule, in->found, out);

@@ -28,6 +28,7 @@ typedef struct shoal_outcome {
     double expected;
     double allowed; /* the most that rounding could put between that and the GPU's result */
     double error;   /* the result minus expected */
+    double cut;     /* the mean loss if stores round toward zero, signed as the result is */
     double terms[TERM_COUNT];
     bool solid;
     bool limited; /* it broke, or was clamped */
@@ -40,6 +41,9 @@ void shoal_predict(const shoal_variant *rule, const shoal_inputs *in, shoal_outc
 
 /* The gap between stored values of this size; 0 for float32, whose rounding is in the bound. */
 double shoal_quantum(const shoal_variant *rule, double size);
+
+/* The most that is lost of a value which is stored on the way to a result, and so never seen. */
+double shoal_lost_in_store(const shoal_variant *rule, double value);
 
 /* NaN does not fit. */
 static inline bool shoal_fits(const shoal_outcome *out) {

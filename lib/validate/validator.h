@@ -89,6 +89,9 @@ bool shoal_gather(const shoal_validator *validator, const shoal_variant *rule,
 void shoal_judge(const shoal_validator *validator, const shoal_variant *rule,
                  const shoal_step *step, int32_t x, int32_t y, shoal_outcome *out);
 
+/* Whether the scene's breaking or clamp may have acted on a result. */
+bool shoal_may_be_limited(const shoal_validator *validator, const shoal_inputs *in);
+
 /* Whether a result is what its texture might have held already. */
 bool shoal_looks_unwritten(const shoal_validator *validator, const shoal_step *step, int32_t x,
                            int32_t y);

@@ -109,6 +109,7 @@ typedef enum shoal_coding {
     CODING_PLAIN,
     CODING_FROM_SRGB,
     CODING_FROM_SRGB_BYTE,
+    CODING_FROM_SRGB_TABLE, /* the same, as roughly as a sampler may do it */
     CODING_TO_SRGB,
     CODING_FROM_GAMMA,
     CODING_TO_GAMMA,
