@@ -4,7 +4,7 @@
 static const struct {
     const char *name, *hash;
 } pinned[] = {
-    {"pool", "bf47655264a6a22f"},
+    {"pool", "cd0e56449a2fad3d"},
     {"beach", "6f09f5887cb3d197"},
     {"lagoon", "c8e5cd8f86a1c14b"},
     {"harbour", "ecc253d8ee0a1608"},

@@ -59,7 +59,7 @@ static double choose_time(const scene *script, double mean_depth) {
     /* At most a few seconds' work on any grid. */
     const double most_steps = fmin(1e5, 1e10 / ((double)def->width * def->height));
     const double first_step = script->event_count ? (double)script->events[0].step : 0;
-    return def->dt * (first_step + fmin(cells / cells_a_second / def->dt, most_steps));
+    return def->dt * fmin(first_step + cells / cells_a_second / def->dt, most_steps);
 }
 
 static void suggest(float *dial, double value) {

@@ -71,7 +71,8 @@ static foam foam_at(const stage *set, vec point, float blur, const water_point *
     const float over = lace - lerp(0.88f, 0.12f, amount);
     const float cover =
         smoothstep(-soft, soft, over) * lerp(0.15f, 1, saturate(0.55f * amount + 1.3f * over));
-    return (foam){cover * smoothstep(0, 0.08f, amount) * dials->foam, amount * dials->foam,
+    return (foam){cover * smoothstep(0, 0.08f, amount) * dials->foam,
+                  amount * amount * amount * dials->foam,
                   0.5f * dials->foam_normal * (fine + broad + 0.5f * bubbles)};
 }
 

@@ -90,7 +90,7 @@ static bool create_ripples(stage *set, shoal_error *error) {
     shoal_surface_defaults(&def, sizeof def);
     def.sim = set->sim;
     def.shore_foam = set->dials.shore_foam;
-    def.contact_width = set->dials.setting == SETTING_POOL ? 0 : set->dials.scale;
+    def.contact_width = set->dials.setting == SETTING_POOL ? 0 : lesser(set->dials.scale, 1000);
     shoal_host alone = set->host;
     alone.threads = 1;
     return shoal_surface_create(&def, &alone, &set->ripples, error) == SHOAL_OK;

@@ -47,7 +47,7 @@ static const char pool_text[] = JSON({
         {"time": 2.7, "x": 4.3, "y": 1.8, "radius": 0.45, "height": 0, "foam": 0.8},
         {"time": 5.0, "x": 2.0, "y": 3.0, "radius": 0.25, "height": 0.12, "foam": 0.8},
         {"time": 7.0, "x": 8.0, "y": 1.5, "radius": 0.25, "height": 0.12, "foam": 0.8}],
-    "bodies": [{"radius": 0.24, "draft": 0.03, "foam": 0.2, "path": [
+    "bodies": [{"radius": 0.24, "draft": 0.012, "foam": 0.2, "path": [
         {"time": 0, "x": 1.6, "y": 3.3}, {"time": 3.5, "x": 4.4, "y": 4.0},
         {"time": 8, "x": 6.2, "y": 4.3}, {"time": 600, "x": 7, "y": 4.4}]}],
     "look": {"time": 3, "ripple_height": 2.5, "ripple_normal": 1, "sun_azimuth": 172, "sun_elevation": 46},
