@@ -8,11 +8,11 @@
 typedef struct exr {
     const char *channels; /* one letter each, in stored order; R, Y and Z hold the coast */
     sample_type type;
-    bool bottom_stored_first;
     int32_t tile;         /* a side; 0 for scanlines */
     int32_t claimed_side; /* in place of the true size */
     const char *kind;     /* the "type" attribute, if any */
     uint8_t level_mode;
+    bool bottom_stored_first;
 } exr;
 
 static void put_words(FILE *file, const int32_t *words, size_t count) {

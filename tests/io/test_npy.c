@@ -150,6 +150,7 @@ START_TEST(other_kinds_of_file_are_named) {
         {"a.r16", "version https://git-lfs.github.com/spec/v1\n", "git lfs pull"},
         {"a.PNG", "1 2\n3 4\n", "does not start as a .PNG"},
         {"a.txt", "", "empty"},
+        {"a.csv", "\x01\x02", "not text"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         write_text(cases[i][0], cases[i][1]);

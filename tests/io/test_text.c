@@ -22,10 +22,7 @@ static const char *const dialects[] = {
     "Survey of the bay, 2024\nwest,middle,east\n-1.5,2,300.25\n4,-0.125,6\n",
     "# 3 2\n-1.5,2,300.25 # south row\n% 1 2 3\n4,-0.125,6\n// end\n",
     "-1.5D0 2.000000000000000000000000 3.0025E+002\n4e0 -125e-3 0.06d2\n",
-    "\xE2\x88\x92"
-    "1.5\xC2\xA0"
-    "2 300.25\n4 \xE2\x88\x92"
-    "0.125 6\n",
+    "\u22121.5\u00A02 300.25\n4 \u22120.125 6\n",
     "ncols 3\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n4 -0.125 6\n-1.5 2 300.25\n",
     "NROWS\t2\r\nNCols = 3\r\nCELLSIZE: 0,5\r\n\r\n4 -0,125 6 -1,5\r\n2\r\n300,25",
     "The bay\nncols,3,\nnrows,2,\nnodata_value,nan,\n4,-0.125,6\n-1.5,2,300.25\n",

@@ -148,6 +148,26 @@ static bool attributes_are_sound(const uint8_t *bytes, size_t size, bool tiled) 
     return has_tiles || !tiled;
 }
 
+/* A table of offsets runs from the header to the first block. A block starts with its place (one
+ * word, or four for a tile) and its length. */
+static bool blocks_are_present(const uint8_t *bytes, size_t size, const EXRHeader *header) {
+    const size_t lead = header->tiled ? 20 : 8;
+    uint64_t first = size, offset;
+    for (size_t at = 8 + (size_t)header->header_len; at < first; at += sizeof offset) {
+        uint32_t length;
+        if (at + sizeof offset > first)
+            return false;
+        memcpy(&offset, bytes + at, sizeof offset);
+        if (offset <= at || offset > size - lead)
+            return false;
+        memcpy(&length, bytes + offset + lead - sizeof length, sizeof length);
+        if (length > size - lead - offset)
+            return false;
+        first = offset < first ? offset : first;
+    }
+    return first < size;
+}
+
 static bool decode(const source *from, const uint8_t *bytes, EXRHeader *header, plane *into,
                    shoal_error *error) {
     const size_t size = (size_t)from->size;
@@ -166,6 +186,8 @@ static bool decode(const source *from, const uint8_t *bytes, EXRHeader *header, 
     if (!check_header(from, header, error) ||
         !find_channel(header, from->options->channel, &channel, error))
         return false;
+    if (!blocks_are_present(bytes, size, header))
+        return fail(error, "it is cut short; copy or export it again");
     into->stored = type_of(&header->channels[channel]);
     /* Line order is only the order of storage, but tinyexr would turn the picture over for it. */
     header->line_order = 0;

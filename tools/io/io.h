@@ -40,8 +40,8 @@ typedef struct plane {
     const char *format; /* "npy", "GeoTIFF" and so on */
     sample_type stored; /* SAMPLE_F16 for a half-float dump */
     bool unorm;         /* stored as 8 or 16-bit fractions of a range */
-    double cell_size;   /* metres, from the options or else the file; 0 if neither gave it */
     bool has_origin;
+    double cell_size;          /* metres, from the options or else the file; 0 if neither gave it */
     double origin_x, origin_y; /* of the centre of cell (0, 0); 0 unless has_origin */
     double sea_level;          /* from the options. It is not subtracted from the heights. */
     int64_t voids;             /* cells that had no data */

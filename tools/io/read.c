@@ -74,9 +74,11 @@ static bool find_reader(const source *from, format_reader **read, shoal_error *e
     if (has_any_extension(from->path, marked))
         return fail(error, "it does not start as a %s file does; export it again, or rename it",
                     strrchr(from->path, '.'));
-    const bool is_text = has_any_extension(from->path, text) ||
-                         (!named_raw && !from->options->type && looks_like_text(start, length));
-    *read = is_text ? read_text : read_raw;
+    const bool named_text = has_any_extension(from->path, text);
+    const bool is_text = looks_like_text(start, length);
+    if (named_text && !is_text)
+        return fail(error, "it is not text; save it as UTF-8, or rename it .raw if it is samples");
+    *read = named_text || (is_text && !named_raw && !from->options->type) ? read_text : read_raw;
     return true;
 }
 

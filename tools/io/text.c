@@ -173,8 +173,7 @@ static bool read_preamble(const source *from, grid_text *text, plane *into, line
 /* ESRI ASCII cannot say that it is in degrees. But a place that could be on the globe, with tiny
  * cells and more height than width, is not in metres. */
 static bool looks_like_degrees(const source *from, const plane *cells) {
-    if (from->cell_width >= 0.1 || (!cells->origin_x && !cells->origin_y) ||
-        fabs(cells->origin_x) > 360 || fabs(cells->origin_y) > 90 ||
+    if (from->cell_width >= 0.1 || fabs(cells->origin_x) > 360 || fabs(cells->origin_y) > 90 ||
         fabs(cells->origin_x) + fabs(cells->origin_y) <= from->cell_width + from->cell_height)
         return false;
     float low = INFINITY, high = -INFINITY;
@@ -249,7 +248,8 @@ static bool read_matrix(const source *from, grid_text *text, line read, plane *i
         return fail(error, "its header has only one of ncols and nrows; give it both");
     const bool numbered = !text->points && !text->commas && counts_columns(text->first_row, width);
     /* No number takes under two bytes. Rows that are never written cost no memory. */
-    const int64_t room = (int64_t)fmin(SHOAL_MAX_SIDE, (double)((from->size + 1) / (2 * width)));
+    const int64_t most = (from->size + 1) / (2 * width);
+    const int64_t room = most > SHOAL_MAX_SIDE ? SHOAL_MAX_SIDE : most;
     if (!plane_reserve(into, width, room > 1 ? room : 1, error))
         return false;
     memcpy(into->data, text->first_row, (size_t)width * sizeof *into->data);
