@@ -93,7 +93,7 @@ static void join_to_row_below(const bake_job *job, int32_t *links, int32_t y) {
 static void measure_masses(bake_job *job, void *links) {
     shoal_coast_info *info = &job->coast->info;
     info->land_masses = info->islets = 0;
-    const double square_per_texel = info->cell_x * info->cell_y / M_PI;
+    const double square_per_texel = info->cell_x * info->cell_y / 3.14159265358979323846;
     for (int32_t run = 0; run < job->first_run[job->height]; run++) {
         int32_t link;
         memcpy(&link, (int32_t *)links + run, sizeof link);

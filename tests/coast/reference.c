@@ -53,7 +53,7 @@ static void flood(reference *map, int32_t *queue, int32_t start) {
             queue[count++] = j * width + i;
         }
     }
-    const float radius = (float)sqrt(count * map->info.cell_x * map->info.cell_y / M_PI);
+    const float radius = (float)sqrt(count * map->info.cell_x * map->info.cell_y / acos(-1));
     for (int32_t i = 0; i < count; i++)
         map->radii[queue[i]] = radius;
     map->masses++;

@@ -69,7 +69,7 @@ START_TEST(an_islet_hides_no_waves) {
     ck_assert_int_eq(info_of(coast).land_masses, 2);
     ck_assert_int_eq(info_of(coast).islets, _i ? 0 : 1);
     ck_assert_double_eq_tol(field_at(coast, SHOAL_COAST_RADIUS, 175, 175), 20, 0.2);
-    ck_assert_double_eq_tol(field_at(coast, SHOAL_COAST_RADIUS, 349, 0), sqrt(150 * 700 / M_PI),
+    ck_assert_double_eq_tol(field_at(coast, SHOAL_COAST_RADIUS, 349, 0), sqrt(150 * 700 / acos(-1)),
                             1e-4);
     /* Texel (190, 175) is at (31, 1), between the two. */
     const double to_islet = hypot(31, 1) - 20;

@@ -163,12 +163,12 @@ static bool write_product(baking *job, const product *made, json_t *files, shoal
             channels[i] = shoal_coast_view(job->coast, (shoal_coast_field)(made->field + i));
     }
     const path file = path_of(job, made->name, job->kind->extension);
-    value_range range = {NAN, NAN};
+    value_range range = {1, 0}; /* empty, unless the format has one */
     if (!write_channels(file.text, channels, made->channels, &range, error))
         return false;
     json_t *entry = json_pack("{ss si ss}", "file", file.text + strlen(job->folder) + 1, "channels",
                               made->channels, "meaning", made->meaning);
-    if (!isnan(range.low))
+    if (range.low <= range.high)
         json_object_update_new(entry, json_pack("{sf sf}", "low", range.low, "high", range.high));
     json_object_set_new(files, made->name, entry);
     return true;
