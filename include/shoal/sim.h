@@ -210,7 +210,10 @@ SHOAL_API shoal_status shoal_sim_add_ripple(shoal_sim *sim, const shoal_ripple *
                                             shoal_error *error);
 
 /* One straight leg of a body's path. Give each body a leg per frame, from where the last ended, and
- * it leaves an unbroken wake that adds no volume. A body at rest makes no waves. */
+ * it leaves an unbroken wake that adds no volume. A body at rest makes no waves.
+ *
+ * The draft is the hull's own, by its weight. Do not work it out from the height of the water that
+ * it stands in: that water is its own wake, and the loop can ring like a microphone's. */
 typedef struct shoal_body {
     double time, duration;
     double from_x, from_y, to_x, to_y;

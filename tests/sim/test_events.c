@@ -1,5 +1,5 @@
 /* Time, ripples and bodies. */
-#include "sim/common.h"
+#include "support/sims.h"
 
 START_TEST(advance_holds_time_over_and_reports_what_it_drops) {
     shoal_sim_def def = plain_def(SHOAL_MODEL_RIPPLE, 4, 4);

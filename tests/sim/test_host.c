@@ -1,7 +1,7 @@
 /* The library as a guest: the host's memory, threads and floating-point mode. */
 #include <pthread.h>
 
-#include "sim/common.h"
+#include "support/sims.h"
 
 #ifdef _OPENMP
 #include <omp.h>

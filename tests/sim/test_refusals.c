@@ -1,7 +1,7 @@
 /* Bad input gets a message that names it, and changes nothing. */
 #include <stdio.h>
 
-#include "sim/common.h"
+#include "support/sims.h"
 
 static shoal_error refusal(const shoal_sim_def *def, shoal_status status, const char *words) {
     shoal_sim *sim = (shoal_sim *)&sim;

@@ -1,6 +1,6 @@
 /* The solver against a separate statement of each model, and what the rule's form promises. */
-#include "sim/common.h"
 #include "sim/reference.h"
+#include "support/sims.h"
 
 /* Steps once, compares, and moves the scene's frames on. Gives the cells that broke. */
 static int32_t compare_one_step(shoal_sim *sim, random_scene *scene) {

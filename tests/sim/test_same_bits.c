@@ -1,6 +1,6 @@
 /* Nothing about how the work is done may change a bit. */
-#include "sim/common.h"
 #include "sim/schedule.h"
+#include "support/sims.h"
 
 /* The plainest way: scalar code, a substep at a time, over a grid that never sleeps. */
 static uint64_t plain_hash(const random_scene *scene, int32_t steps) {

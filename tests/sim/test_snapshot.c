@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "core/hash.h"
-#include "sim/common.h"
+#include "support/sims.h"
 
 typedef struct snapshot {
     uint8_t *bytes;

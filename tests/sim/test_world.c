@@ -1,6 +1,6 @@
 /* Edits, scrolling, resting, and heights in and out. */
 #include "core/view.h"
-#include "sim/common.h"
+#include "support/sims.h"
 
 /* A new simulation of the def, given this one's two frames, must have the same future. */
 static void assert_steps_like_new(shoal_sim *sim, const shoal_sim_def *def) {

@@ -1,4 +1,4 @@
-#include "sim/common.h"
+#include "support/sims.h"
 
 shoal_sim_def plain_def(shoal_model model, int32_t width, int32_t height) {
     static const float seabed = -4;

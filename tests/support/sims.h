@@ -1,6 +1,6 @@
 /* Short ways to make, step and read a simulation. Each fails the test if the library refuses. */
-#ifndef SHOAL_TESTS_SIM_COMMON_H
-#define SHOAL_TESTS_SIM_COMMON_H
+#ifndef SHOAL_TESTS_SIMS_H
+#define SHOAL_TESTS_SIMS_H
 
 #include <math.h>
 #include <stdlib.h>
