@@ -76,8 +76,8 @@ static void read_water(const named_field *field, const stage *set, plane *values
             values->data[first + i] =
                 field->which ? found[i].foam : found[i].height * set->dials.scale;
             /* Swash runs up the land. */
-            solid->data[first + i] =
-                ground_height(&set->land, points[i]) > 0 && !(field->which && found[i].foam > 0);
+            const bool swash = field->which && found[i].foam > 0;
+            solid->data[first + i] = ground_height(&set->land, points[i]) > 0 && !swash ? 1.0f : 0.0f;
         }
     }
 }

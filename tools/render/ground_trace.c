@@ -67,10 +67,7 @@ static float walk(const ground *land, ray line, vec inverse, float distance, flo
     vec here = ray_at(line, distance);
     int32_t x = clamp_index(round_down(here[X]), land->width - 1);
     int32_t y = clamp_index(round_down(here[Y]), land->height - 1);
-    /* A ray that starts on the ground or the water has small squares to clear first. */
-    const int32_t height =
-        round_down((here[Z] - land->tops[0][y * (land->width - 1) + x]) / land->cell);
-    for (int32_t level = clamp_index(height > 4 ? 6 : 1, land->levels);;) {
+    for (int32_t level = land->levels > 1;;) {
         const int32_t i = x >> level, j = y >> level, side = 1 << level;
         const float leave_x = ((float)((i + east) * side) - line.from[X]) * inverse[X];
         const float leave_y = ((float)((j + north) * side) - line.from[Y]) * inverse[Y];

@@ -179,7 +179,7 @@ static float harbour_terrain(float x, float y) {
 static float harbour_obstacles(float x, float y) {
     const bool quay = x > 110 && x < 175 && fabsf(y) < 90;
     const bool pier = x > 55 && x < 111 && (fabsf(y) < 4 || fabsf(fabsf(y) - 50) < 4);
-    return quay || pier;
+    return quay || pier ? 1.0f : 0.0f;
 }
 
 static bool shape_harbour(scene *loaded, shoal_error *error) {
