@@ -77,7 +77,8 @@ static void read_water(const named_field *field, const stage *set, plane *values
                 field->which ? found[i].foam : found[i].height * set->dials.scale;
             /* Swash runs up the land. */
             const bool swash = field->which && found[i].foam > 0;
-            solid->data[first + i] = ground_height(&set->land, points[i]) > 0 && !swash ? 1.0f : 0.0f;
+            solid->data[first + i] =
+                ground_height(&set->land, points[i]) > 0 && !swash ? 1.0f : 0.0f;
         }
     }
 }

@@ -147,8 +147,8 @@ static const char harbour_text[] = JSON({
         {"time": 0, "x": 62, "y": -25}, {"time": 40, "x": 60, "y": -25},
         {"time": 60, "x": -50, "y": 0}, {"time": 90, "x": -240, "y": 10}]}],
     "sea": {"swell_height": 0.15, "swell_length": 9, "swell_direction": 25, "shore_waves": 0},
-    "look": {"time": 54, "clarity": 3.5, "normal_a": 0.035, "normal_b": 0.06, "sun_azimuth": 190,
-             "sun_elevation": 42, "ripple_normal": 1.6, "exposure": 0.3,
+    "look": {"time": 54, "clarity": 3.5, "normal_a": 0.05, "normal_b": 0.06, "sun_azimuth": 190,
+             "sun_elevation": 42, "ripple_normal": 1.25, "exposure": 0.3,
              "shallow_colour": [0.42, 0.82, 0.76], "deep_colour": [0.03, 0.22, 0.28]},
     "views": [
         {"name": "drone", "from": [150, -105, 88], "at": [22, -8, 0], "fov": 60},
