@@ -20,13 +20,13 @@ tools are missing is left out, with a message.
 import argparse
 import ctypes
 import functools
-import itertools
 import json
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -38,9 +38,11 @@ from peers.scene import Scene
 
 MODES = ("batched", "single")
 
-# Steps in a turn. Each turn starts the scene again, so the sea never has time to calm down.
-MOST_STEPS = 512
-LEAST_BATCH = 64  # for shoal and Halide, which gain by a long batch
+# The scene starts again after this many steps, while waves are still breaking, as in shoal bench.
+RUN_STEPS = 64
+
+# A peer under this share of the fastest peer's first turn cannot win, and gets no more turns.
+HOPELESS = 0.3
 
 # A cell at the threshold of breaking may fall either way, so a few may be further off than rounding.
 TOLERANCE, STRAY_SHARE = 5e-5, 0.002
@@ -81,9 +83,18 @@ def rate(contender: Contender, mode: str, steps: int) -> float:
     return contender.scene.depth.size * steps / (time.perf_counter() - start) / 1e9
 
 
-def steps_for(contender: Contender, gcells: float, seconds: float, least: int) -> int:
-    steps = max(least, min(MOST_STEPS, int(seconds * gcells * 1e9 / contender.scene.depth.size)))
-    return -(-steps // contender.fused) * contender.fused
+def steps_in(seconds: float, contender: Contender, gcells: float) -> int:
+    """The steps that take about this long, in whole passes."""
+    steps = seconds * gcells * 1e9 / contender.scene.depth.size
+    return max(1, round(steps / contender.fused)) * contender.fused
+
+
+def take_turn(contender: Contender, mode: str, steps: int) -> float:
+    rates = []
+    for _ in range(max(1, steps // RUN_STEPS)):
+        contender.reset()
+        rates.append(rate(contender, mode, min(steps, RUN_STEPS)))
+    return statistics.median(rates)
 
 
 def tune(halide: Halide, mode: str) -> None:
@@ -96,7 +107,7 @@ def tune(halide: Halide, mode: str) -> None:
 
     def trial(schedule: Schedule) -> float:
         halide.use(schedule)
-        steps = steps_for(halide, 2, 0.005, 2)
+        steps = steps_in(0.005, halide, 2)
         turns = 3 if halide.scene.depth.size <= 1 << 22 else 1
         found = max(rate(halide, mode, steps) for _ in range(turns))
         rates[schedule] = max(found, rates.get(schedule, 0))
@@ -156,15 +167,16 @@ def race(field: dict[str, Contender], mode: str, given: argparse.Namespace) -> d
         if isinstance(each, Halide):
             tune(each, mode)
             schedules[name] = str(each.schedule)
-        batches = mode == "batched" and (name == "shoal" or each.fused > 1)
         gcells = check(name, each, field["shoal"], 2)
-        steps[name] = steps_for(each, gcells, given.seconds, LEAST_BATCH if batches else 1)
-        if name == "shoal" and not batches:
-            steps[name] = max(steps[name], 4)
-    turns: dict[str, list[float]] = {name: [] for name in field}
-    for _, (name, each) in itertools.product(range(given.turns), field.items()):
-        each.reset()
-        turns[name].append(rate(each, mode, steps[name]))
+        # shoal's work depends on how many cells break, so it always takes the whole run.
+        least = RUN_STEPS if name == "shoal" else 1
+        steps[name] = max(least, steps_in(given.seconds, each, gcells))
+    turns = {name: [take_turn(each, mode, steps[name])] for name, each in field.items()}
+    to_beat = HOPELESS * max(rates[0] for name, rates in turns.items() if name != "shoal")
+    for _ in range(given.turns - 1):
+        for name, each in field.items():
+            if name == "shoal" or turns[name][0] >= to_beat:
+                turns[name].append(take_turn(each, mode, steps[name]))
     best = {name: max(rates) for name, rates in turns.items()}
     fastest = max((name for name in field if name != "shoal"), key=best.__getitem__)
     return {
@@ -180,7 +192,7 @@ def print_row(cells: list[str], note: str) -> None:
     print(" ".join(f"{cell:>8}" for cell in cells), "", note, flush=True)
 
 
-def run_isa(setup: Setup, given: argparse.Namespace) -> list[dict[str, Any]]:
+def run_isa(setup: Setup, given: argparse.Namespace) -> Iterator[dict[str, Any]]:
     def scene_of(size: int) -> Scene:
         folder = setup.scratch / "scene"
         words = ["bench", "--scene-out", folder, "--size", str(size)]
@@ -192,7 +204,6 @@ def run_isa(setup: Setup, given: argparse.Namespace) -> list[dict[str, Any]]:
         sys.exit("No peer can run here.")
     heading = ["isa", "size", "threads", "mode", "shoal", *names, "ratio"]
     print_row(heading, "Gcell/s; shoal over the fastest peer; Halide's fused steps and tile")
-    rows = []
     for size in given.sizes:
         scene = scene_of(size)
         for threads in given.threads:
@@ -203,10 +214,9 @@ def run_isa(setup: Setup, given: argparse.Namespace) -> list[dict[str, Any]]:
                 row = race(field, mode, given)
                 figures = [f"{each:.2f}" for each in (*row["gcells"].values(), row["ratio"])]
                 print_row([*map(str, case.values()), *figures], "; ".join(row["schedules"].values()))
-                rows.append(case | row)
+                yield case | row
             for each in field.values():
                 each.close()
-    return rows
 
 
 def parse() -> argparse.Namespace:
@@ -235,16 +245,22 @@ def main() -> None:
         for isa in given.isa or native.SHOAL_ISAS:
             build.halide_objects(cache, isa)
         return
-    shoal = ctypes.CDLL(str(given.build / ".libs/libshoal.so"), ctypes.RTLD_GLOBAL)
+    library = given.build / ".libs/libshoal.so"
+    if not library.exists() or not (given.build / "shoal").exists():
+        sys.exit(f"{given.build} lacks shoal or .libs/libshoal.so; run make there first.")
+    shoal = ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
     shoal.shoal_isa_available.restype = ctypes.c_bool
     here = [isa for isa, code in native.SHOAL_ISAS.items() if shoal.shoal_isa_available(code)]
     isas = given.isa or here[-1:] or ["avx2"]
     if lacking := [isa for isa in isas if isa not in here]:
         sys.exit(f"This CPU lacks {lacking[0]}.")
     with tempfile.TemporaryDirectory() as scratch:
-        rows = [row for isa in isas for row in run_isa(Setup(isa, cache, Path(scratch)), given)]
-    if given.json:
-        given.json.write_text(json.dumps(rows, indent=1) + "\n")
+        rows = []
+        for isa in isas:
+            for row in run_isa(Setup(isa, cache, Path(scratch)), given):
+                rows.append(row)
+                if given.json:
+                    given.json.write_text(json.dumps(rows, indent=1) + "\n")
 
 
 if __name__ == "__main__":

@@ -148,10 +148,10 @@ void peer_destroy(peer *self) {
 
 void peer_reset(peer *self) {
     /* Tiles of land are never written, so the spare planes need the scene's zeros there too. */
+    for (int32_t spare = NEXT; self->plan.fused > 1 && spare <= BEFORE_NEXT; spare++)
+        load(self, self->planes[spare], self->scene.initial);
     load(self, self->planes[CURRENT], self->scene.initial);
     load(self, self->planes[PREVIOUS], self->scene.previous);
-    load(self, self->planes[NEXT], self->scene.initial);
-    load(self, self->planes[BEFORE_NEXT], self->scene.initial);
 }
 
 /* By every cell that its steps compute. */

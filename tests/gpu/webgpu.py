@@ -77,10 +77,15 @@ def upload(device: wgpu.GPUDevice, cells: np.ndarray) -> wgpu.GPUTexture:
 
 def download(device: wgpu.GPUDevice, texture: wgpu.GPUTexture) -> np.ndarray:
     width, height, _ = texture.size
-    cells = device.queue.read_texture(
-        {"texture": texture}, {"bytes_per_row": 4 * width}, texture.size
+    pitch = -(-4 * width // 256) * 256
+    buffer = device.create_buffer(size=pitch * height, usage="COPY_DST|MAP_READ")
+    encoder = device.create_command_encoder()
+    encoder.copy_texture_to_buffer(
+        {"texture": texture}, {"buffer": buffer, "bytes_per_row": pitch}, texture.size
     )
-    return np.frombuffer(cells, np.float32).reshape(height, width)
+    device.queue.submit([encoder.finish()])
+    buffer.map_sync("READ")
+    return np.frombuffer(buffer.read_mapped(), np.float32).reshape(height, -1)[:, :width]
 
 
 def run_case(kernels: Kernels, folder: Path, case: Case, count: int) -> np.ndarray:
