@@ -13,8 +13,8 @@ Peers:
 
 Halide's schedule is tuned afresh for each row of the table. Each peer's heights are checked against
 shoal's, and a peer that differs ends the run. The contenders take turns, so noise hits all alike,
-and each figure is the best of its turns. It needs x86-64 Linux, numpy and a C compiler; a peer whose
-tools are missing is left out, with a message.
+and each figure is the best of its turns. It needs x86-64 Linux, numpy and a C compiler; a peer
+whose tools are missing is left out, with a message.
 """
 
 import argparse
@@ -44,7 +44,7 @@ RUN_STEPS = 64
 # A peer under this share of the fastest peer's first turn cannot win, and gets no more turns.
 HOPELESS = 0.3
 
-# A cell at the threshold of breaking may fall either way, so a few may be further off than rounding.
+# A cell at the threshold of breaking may fall either way, so a few may be further off than this.
 TOLERANCE, STRAY_SHARE = 5e-5, 0.002
 
 
@@ -213,7 +213,9 @@ def run_isa(setup: Setup, given: argparse.Namespace) -> Iterator[dict[str, Any]]
                 case = {"isa": setup.isa, "size": size, "threads": threads, "mode": mode}
                 row = race(field, mode, given)
                 figures = [f"{each:.2f}" for each in (*row["gcells"].values(), row["ratio"])]
-                print_row([*map(str, case.values()), *figures], "; ".join(row["schedules"].values()))
+                print_row(
+                    [*map(str, case.values()), *figures], "; ".join(row["schedules"].values())
+                )
                 yield case | row
             for each in field.values():
                 each.close()
@@ -233,7 +235,9 @@ def parse() -> argparse.Namespace:
     add("--turns", type=int, default=5)
     add("--seconds", type=float, default=0.1, help="the length of a turn, where the steps allow")
     add("--json", type=Path, metavar="FILE", help="also write every turn's figure here")
-    add("--prepare", action="store_true", help="only fill BUILD/peers, for a machine without Halide")
+    add(
+        "--prepare", action="store_true", help="only fill BUILD/peers, for a machine without Halide"
+    )
     return parser.parse_args()
 
 

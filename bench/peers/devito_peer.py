@@ -18,7 +18,7 @@ def fast_tanh(x: sympy.Expr) -> sympy.Expr:
 
 
 def weights_of(scene: Scene) -> dict[str, np.ndarray]:
-    """What multiplies each tap. A wall's tap is the cell itself, and a solid cell has only zeros."""
+    """What multiplies each tap. A wall's tap is the cell itself, and solid cells have zeros."""
     given, depth = scene.uniforms, scene.depth
 
     def by_depth(name: str) -> np.ndarray:

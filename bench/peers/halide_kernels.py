@@ -13,7 +13,9 @@ import halide as hl
 
 FEATURES = {"avx2": "avx-avx2-fma-f16c", "avx512": "avx-avx2-fma-f16c-avx512-avx512_skylake"}
 FUSED = (1, 2, 4, 8, 16)
-TERMS = "courant courant_slope keep keep_slope drift break_depth per_depth amplitude squeeze".split()
+TERMS = (
+    "courant courant_slope keep keep_slope drift break_depth per_depth amplitude squeeze".split()
+)
 
 
 def fast_tanh(x: hl.Expr) -> hl.Expr:
@@ -89,7 +91,10 @@ class Kernel:
             stage.vectorize(x, lanes, hl.TailStrategy.RoundUp).align_storage(x, lanes)
             if aligned:
                 stage.align_bounds(x, lanes)
-        inputs, outputs = [self.current, self.previous, self.depth, self.solid], out.output_buffers()
+        inputs, outputs = (
+            [self.current, self.previous, self.depth, self.solid],
+            out.output_buffers(),
+        )
         for row in (plane.dim(0) for plane in [*inputs, outputs[0]]):
             row.set_min(row.min() // lanes * lanes).set_extent(row.extent() // lanes * lanes)
         for plane in [*inputs, *outputs]:
