@@ -12,7 +12,9 @@ static inline float shoal_half_to_float(uint16_t half) {
     uint32_t bits;
     memcpy(&bits, &subnormal, sizeof bits);
     const uint32_t rebias = size >= 0x7C00u ? 0x70000000u : 0x38000000u;
-    bits = size >= 0x0400u ? (size << 13) + rebias : bits;
+    /* A mask, since GCC turns a choice into a branch round the multiply. */
+    const uint32_t normal = -(uint32_t)(size >= 0x0400u);
+    bits = (((size << 13) + rebias) & normal) | (bits & ~normal);
     bits |= (uint32_t)(half & 0x8000u) << 16;
     float value;
     memcpy(&value, &bits, sizeof value);

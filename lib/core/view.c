@@ -76,14 +76,20 @@ shoal_view shoal_view_crop(shoal_view view, int32_t x, int32_t y, int32_t width,
     return view;
 }
 
+static inline void read_halves(const char *from, ptrdiff_t stride, int32_t count, float *to) {
+    for (int32_t i = 0; i < count; i++) {
+        uint16_t half;
+        memcpy(&half, from + i * stride, sizeof half);
+        to[i] = shoal_half_to_float(half);
+    }
+}
+
 void shoal_view_read(shoal_view view, int32_t x, int32_t y, int32_t count, float *to) {
     const char *from = (const char *)view.data + x * view.x_stride + y * view.y_stride;
-    if (view.format == SHOAL_FLOAT16) {
-        for (int32_t i = 0; i < count; i++) {
-            uint16_t half;
-            memcpy(&half, from + i * view.x_stride, sizeof half);
-            to[i] = shoal_half_to_float(half);
-        }
+    if (view.format == SHOAL_FLOAT16 && view.x_stride == sizeof(uint16_t)) {
+        read_halves(from, sizeof(uint16_t), count, to); /* apart, so that it vectorises */
+    } else if (view.format == SHOAL_FLOAT16) {
+        read_halves(from, view.x_stride, count, to);
     } else if (view.x_stride == sizeof *to) {
         memcpy(to, from, (size_t)count * sizeof *to);
     } else {
