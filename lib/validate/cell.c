@@ -190,7 +190,7 @@ static void add_sources_first(const shoal_validator *validator, const shoal_vari
     const double own = in->source;
     if (rule->sources != SOURCE_INTO_CURRENT && own != 0) {
         in->previous += own;
-        in->height_doubt += shoal_lost_in_store(rule, in->previous) / 4;
+        in->height_doubt += shoal_lost_in_store(rule, in->previous, 0) / 4;
     }
     if (rule->sources == SOURCE_INTO_BOTH)
         return;
@@ -202,7 +202,7 @@ static void add_sources_first(const shoal_validator *validator, const shoal_vari
         /* A solid cell may have let its source through, or not. */
         in->u[i] += in->blocked[i] ? 0 : source;
         in->height_doubt +=
-            (in->blocked[i] ? fabs(source) : shoal_lost_in_store(rule, in->u[i])) / 4;
+            (in->blocked[i] ? fabs(source) : shoal_lost_in_store(rule, in->u[i], 0)) / 4;
     }
 }
 
@@ -275,7 +275,7 @@ static void try_racing(const shoal_validator *validator, const shoal_variant *ru
                                       &rule->placed[PLACED_CURRENT], taps[side]);
             raced.u[side] = fresh == 0 ? 0 : fresh - source;
             if (source != 0)
-                raced.height_doubt += shoal_lost_in_store(rule, fresh) / 8;
+                raced.height_doubt += shoal_lost_in_store(rule, fresh, 0) / 8;
         }
         shoal_outcome other;
         shoal_predict(rule, &raced, &other);
@@ -309,9 +309,10 @@ static void try_steady(const shoal_validator *validator, const shoal_variant *ru
     out->expected += first.error;
     out->error -= first.error;
     out->allowed += first.allowed + 64 * SHOAL_EPSILON * fabs(first.error) +
-                    shoal_lost_in_store(rule, then.found) + shoal_lost_in_store(rule, in->found) +
-                    shoal_lost_in_store(rule, out->expected - first.error) +
-                    shoal_lost_in_store(rule, first.expected);
+                    shoal_lost_in_store(rule, then.found, 0) +
+                    shoal_lost_in_store(rule, in->found, 0) +
+                    shoal_lost_in_store(rule, out->expected - first.error, 0) +
+                    shoal_lost_in_store(rule, first.expected, 0);
 }
 
 /* The height in the frame that is missing: what the first wrong step should have given. */
@@ -324,7 +325,8 @@ static double missing_height(const shoal_validator *validator, const shoal_varia
     shoal_predict(rule, &in, &out);
     /* Near the breaking threshold this may be the wrong side of the jump, which is rare. */
     user->height_doubt =
-        shoal_most(user->height_doubt, (out.allowed + shoal_lost_in_store(rule, out.expected)) / 2);
+        shoal_most(user->height_doubt,
+                   (out.allowed + shoal_lost_in_store(rule, out.expected, out.allowed)) / 2);
     return out.expected;
 }
 

@@ -1,6 +1,7 @@
 /* Fitting a theory's numbers to the sample: Gauss-Newton steps on each error as a share of its
  * bound, weighted so that the cells of some other fault do not drag the fit. */
 #include <math.h>
+#include <string.h>
 
 #include "validate/inquiry.h"
 
@@ -23,7 +24,6 @@
 typedef struct equations {
     double rows[SHOAL_MAX_KNOBS][SHOAL_MAX_KNOBS + 1];
     double steepest[SHOAL_MAX_KNOBS];
-    double bounds;  /* their mean */
     double outlier; /* the error, in bounds, at which a cell counts for half */
     int32_t count;
 } equations;
@@ -48,7 +48,7 @@ static void set_up(shoal_inquiry *inquiry, const shoal_theory *theory, int32_t c
     }
 
     /* The typical error, among cells that the knobs can move, says which are outliers. */
-    double logs = 0, movable = 0, bounds = 0;
+    double logs = 0, movable = 0;
     for (int32_t i = 0; i < count; i++) {
         shoal_outcome out, other;
         shoal_predict(&theory->rule, &inquiry->inputs[i], &out);
@@ -63,13 +63,11 @@ static void set_up(shoal_inquiry *inquiry, const shoal_theory *theory, int32_t c
         if (isfinite(slopes[knobs])) {
             logs += log(shoal_most(fabs(slopes[knobs]), 0.3));
             movable++;
-            bounds += out.allowed;
         }
     }
     const double outlier = 2.5 * exp(logs / shoal_most(movable, 1));
 
-    *system =
-        (equations){.count = knobs, .outlier = outlier, .bounds = bounds / shoal_most(movable, 1)};
+    *system = (equations){.count = knobs, .outlier = outlier};
     for (int32_t i = 0; i < count; i++) {
         const double *slopes = inquiry->slopes[i], share = slopes[knobs] / outlier;
         for (int32_t j = 0; isfinite(share) && j < knobs; j++) {
@@ -101,6 +99,16 @@ static void solve(equations *system, double *steps) {
         steps[j] = system->rows[j][count];
 }
 
+static double total_bound(const shoal_inquiry *inquiry, const shoal_variant *rule, int32_t count) {
+    double total = 0;
+    for (int32_t i = 0; i < count; i += 4) {
+        shoal_outcome out;
+        shoal_predict(rule, &inquiry->inputs[i], &out);
+        total += out.allowed;
+    }
+    return total;
+}
+
 bool shoal_fit(shoal_inquiry *inquiry, shoal_theory *theory, int32_t count) {
     const shoal_validator *validator = inquiry->validator;
     int32_t gathered = 0;
@@ -109,14 +117,10 @@ bool shoal_fit(shoal_inquiry *inquiry, shoal_theory *theory, int32_t count) {
         gathered += shoal_gather(validator, &theory->rule, &validator->evidence[sample->step],
                                  sample->x, sample->y, &inquiry->inputs[gathered]);
     }
-    double widest = 0;
     for (int32_t round = 0; round < MOST_STEPS; round++) {
         equations system;
         double steps[SHOAL_MAX_KNOBS], moved = 0;
         set_up(inquiry, theory, gathered, &system);
-        widest = round == 0 ? MOST_WIDENING * system.bounds : widest;
-        if (system.bounds > widest)
-            return false;
         solve(&system, steps);
         for (int32_t j = 0; j < system.count; j++) {
             if (!isfinite(steps[j]))
@@ -127,5 +131,8 @@ bool shoal_fit(shoal_inquiry *inquiry, shoal_theory *theory, int32_t count) {
         if (moved < SETTLED * system.outlier)
             break;
     }
-    return true;
+    shoal_variant given = theory->rule;
+    memcpy(given.numbers, validator->rule.numbers, sizeof given.numbers);
+    return total_bound(inquiry, &theory->rule, gathered) <=
+           MOST_WIDENING * total_bound(inquiry, &given, gathered);
 }

@@ -4,7 +4,6 @@
 
 #include <shoal/gpu/rule.h>
 
-#include "core/half.h"
 #include "core/view.h"
 #include "sim/model.h"
 #include "validate/validator.h"
@@ -164,17 +163,7 @@ static bool screen_row(const shoal_validator *validator, const shoal_step *step,
 }
 
 static bool read_row(shoal_view view, int32_t y, float *to) {
-    if (view.format == SHOAL_FLOAT16 && view.x_stride == sizeof(uint16_t)) {
-        /* Here, and with a fixed stride, so that it is vectorised at this width. */
-        const char *from = (const char *)view.data + y * view.y_stride;
-        for (int32_t x = 0; x < view.width; x++) {
-            uint16_t half;
-            memcpy(&half, from + (size_t)x * sizeof half, sizeof half);
-            to[x] = shoal_half_to_float(half);
-        }
-    } else {
-        shoal_view_read(view, 0, y, view.width, to);
-    }
+    shoal_view_read(view, 0, y, view.width, to);
     int32_t finite = 0;
     for (int32_t x = 0; x < view.width; x++)
         finite += fabsf(to[x]) <= FLT_MAX;

@@ -231,18 +231,20 @@ double shoal_quantum(const shoal_variant *rule, double size) {
     }
 }
 
-double shoal_lost_in_store(const shoal_variant *rule, double value) {
-    if (rule->storage == SHOAL_STORAGE_FLOAT16 && fabs(value) < LEAST_NORMAL_HALF)
-        return LEAST_NORMAL_HALF;
-    return shoal_quantum(rule, value) + SHOAL_EPSILON * fabs(value);
+double shoal_lost_in_store(const shoal_variant *rule, double value, double doubt) {
+    const double most = fabs(value) + doubt;
+    const bool may_flush =
+        rule->storage == SHOAL_STORAGE_FLOAT16 && fabs(value) - doubt < LEAST_NORMAL_HALF;
+    return shoal_most(shoal_quantum(rule, most), may_flush ? LEAST_NORMAL_HALF : 0) +
+           SHOAL_EPSILON * most;
 }
 
 /* A stored velocity is not quite the difference of two stored heights. */
 static double velocity_doubt(const shoal_variant *rule, const shoal_inputs *in, double next) {
     const double u = in->u[SHOAL_CENTRE], step = rule->velocity_step;
-    const double height = shoal_lost_in_store(rule, u) + SHOAL_EPSILON * fabs(in->previous);
-    const double before = shoal_lost_in_store(rule, (fabs(u - in->previous) + height) / step);
-    const double after = shoal_lost_in_store(rule, (fabs(next - u) + height) / step);
+    const double height = shoal_lost_in_store(rule, u, 0) + SHOAL_EPSILON * fabs(in->previous);
+    const double before = shoal_lost_in_store(rule, (u - in->previous) / step, height / step);
+    const double after = shoal_lost_in_store(rule, (next - u) / step, height / step);
     return height + step * (before + after);
 }
 
@@ -331,8 +333,8 @@ void shoal_predict(const shoal_variant *rule, const shoal_inputs *in, shoal_outc
     }
     if (late != 0) {
         if (rule->storage != SHOAL_STORAGE_FLOAT32)
-            out->allowed += shoal_lost_in_store(rule, fabs(out->expected) + out->allowed) +
-                            shoal_quantum(rule, late);
+            out->allowed +=
+                shoal_lost_in_store(rule, out->expected, out->allowed) + shoal_quantum(rule, late);
         if (rule->sources != SOURCE_OVERWRITES)
             out->cut = copysign(shoal_quantum(rule, out->expected) / 2, out->expected);
         out->expected = rule->sources == SOURCE_OVERWRITES ? late : out->expected + late;

@@ -42,8 +42,9 @@ void shoal_predict(const shoal_variant *rule, const shoal_inputs *in, shoal_outc
 /* The gap between stored values of this size; 0 for float32, whose rounding is in the bound. */
 double shoal_quantum(const shoal_variant *rule, double size);
 
-/* The most that is lost of a value which is stored on the way to a result, and so never seen. */
-double shoal_lost_in_store(const shoal_variant *rule, double value);
+/* The most that is lost of a value which is stored on the way to a result, and so never seen.
+ * The value is known only to within the doubt. */
+double shoal_lost_in_store(const shoal_variant *rule, double value, double doubt);
 
 /* NaN does not fit. */
 static inline bool shoal_fits(const shoal_outcome *out) {

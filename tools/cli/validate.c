@@ -36,7 +36,7 @@ enum {
 static const char *const stream_options[STREAM_COUNT] = {NULL,      "velocity", "sources", "ignore",
                                                          "a-plane", "b-plane",  "k-plane"};
 
-typedef struct session {
+typedef struct validation {
     const arguments *given;
     scene loaded;
     shoal_validate_def def;
@@ -44,7 +44,8 @@ typedef struct session {
     int64_t frames;
     shoal_validator *validator;
     shoal_report report;
-} session;
+    double seconds; /* of judging, without reading files or seeking causes */
+} validation;
 
 /* ---- Reading ---- */
 
@@ -88,7 +89,7 @@ static bool read_def(const arguments *given, read_options *layout, shoal_validat
     return true;
 }
 
-static bool open_stream(session *run, int32_t kind, const read_options *layout,
+static bool open_stream(validation *run, int32_t kind, const read_options *layout,
                         shoal_error *error) {
     const arguments *given = run->given;
     stream *from = &run->streams[kind];
@@ -111,7 +112,7 @@ static bool open_stream(session *run, int32_t kind, const read_options *layout,
 }
 
 /* Opens everything, and reads the first plane of each. */
-static bool open_streams(session *run, shoal_error *error) {
+static bool open_streams(validation *run, shoal_error *error) {
     read_options layout = read_defaults(ROLE_FRAME);
     if (!read_options_from_json(&layout, run->given->options, false, error) ||
         !read_def(run->given, &layout, &run->def, error))
@@ -141,7 +142,7 @@ static bool open_streams(session *run, shoal_error *error) {
     return true;
 }
 
-static bool create_validator(session *run, shoal_error *error) {
+static bool create_validator(validation *run, shoal_error *error) {
     const plane *first = &run->streams[HEIGHTS].cells;
     const shoal_sim_def *def = &run->loaded.def;
     const char *path = frames_path(run->streams[HEIGHTS].reader, 0);
@@ -157,11 +158,14 @@ static bool create_validator(session *run, shoal_error *error) {
     run->def.a = plane_view(&run->streams[PLANE_A].cells);
     run->def.b = plane_view(&run->streams[PLANE_B].cells);
     run->def.k = plane_view(&run->streams[PLANE_K].cells);
-    return shoal_validator_create(def, &run->def, &run->given->host, &run->validator, error) ==
-           SHOAL_OK;
+    run->seconds -= seconds_now();
+    const shoal_status status =
+        shoal_validator_create(def, &run->def, &run->given->host, &run->validator, error);
+    run->seconds += seconds_now();
+    return status == SHOAL_OK;
 }
 
-static bool add_frame(session *run, int64_t index, shoal_error *error) {
+static bool add_frame(validation *run, int64_t index, shoal_error *error) {
     for (stream *from = run->streams; index > 0 && from < run->streams + STREAM_COUNT; from++)
         if (from->reader && frames_count(from->reader) > 1 &&
             !frames_read(from->reader, index, &from->cells, error))
@@ -174,10 +178,13 @@ static bool add_frame(session *run, int64_t index, shoal_error *error) {
     frame.ignore = plane_view(&run->streams[IGNORE].cells);
     frame.scroll_x = (int32_t)option_integer(run->given, "scroll-x", 0);
     frame.scroll_y = (int32_t)option_integer(run->given, "scroll-y", 0);
-    return shoal_validator_add_frame(run->validator, &frame, error) == SHOAL_OK;
+    run->seconds -= seconds_now();
+    const shoal_status status = shoal_validator_add_frame(run->validator, &frame, error);
+    run->seconds += seconds_now();
+    return status == SHOAL_OK;
 }
 
-static bool judge(session *run, shoal_error *error) {
+static bool judge(validation *run, shoal_error *error) {
     progress bar = progress_start("Validating");
     bool ok = true;
     for (int64_t index = 0; ok && index < run->frames; index++) {
@@ -198,7 +205,7 @@ static bool judge(session *run, shoal_error *error) {
 /* ---- Writing ---- */
 
 /* Errors span many powers of ten, so the map is of their logarithm. */
-static bool write_heat_map(session *run, const char *path, shoal_error *error) {
+static bool write_heat_map(validation *run, const char *path, shoal_error *error) {
     plane *cells = &run->streams[HEIGHTS].cells;
     if (shoal_validator_errors(run->validator, plane_buffer(cells), error) != SHOAL_OK)
         return false;
@@ -228,7 +235,7 @@ static json_t *json_number(double value) {
     return isfinite(value) ? json_real(value) : json_null();
 }
 
-static json_t *json_cell(const session *run, const shoal_cell_report *cell) {
+static json_t *json_cell(const validation *run, const shoal_cell_report *cell) {
     if (cell->frame < 0)
         return json_null();
     return json_pack("{sI so si si so so so}", "frame", (json_int_t)cell->frame, "file",
@@ -245,7 +252,7 @@ static json_t *json_parts(uint32_t parts) {
     return names;
 }
 
-static void fill_report(const session *run, json_t *report) {
+static void fill_report(const validation *run, json_t *report) {
     const shoal_report *found = &run->report;
     json_t *causes = json_array(), *faults = json_array(), *notes = json_array();
     for (int32_t i = 0; i < found->cause_count; i++) {
@@ -265,9 +272,10 @@ static void fill_report(const session *run, json_t *report) {
                   shoal_storage_name(found->storage), "stability", json_number(found->stability),
                   "exercised", json_parts(found->exercised), "untested",
                   json_parts(found->untested), "notes", notes));
+    json_object_set_new(report, "validate_seconds", json_real(run->seconds));
 }
 
-static void print_mismatch(const session *run) {
+static void print_mismatch(const validation *run) {
     const shoal_report *found = &run->report;
     const shoal_cell_report *worst = &found->worst, *lost = &found->not_finite;
     printf("mismatch: %" PRId64 " of %" PRId64 " cell-steps are wrong\n", found->wrong,
@@ -288,7 +296,7 @@ static void print_mismatch(const session *run) {
                isnan(lost->found) ? "NaN" : "infinity", lost->frame, lost->x, lost->y);
 }
 
-static void print_report(const session *run) {
+static void print_report(const validation *run) {
     const shoal_report *found = &run->report;
     if (found->verdict == SHOAL_VERDICT_MISMATCH)
         print_mismatch(run);
@@ -312,7 +320,7 @@ static void print_report(const session *run) {
         printf("  note       %s\n", found->notes[i]);
 }
 
-static exit_status conclude(session *run, json_t *report, shoal_error *error) {
+static exit_status conclude(validation *run, json_t *report, shoal_error *error) {
     const shoal_verdict verdict = run->report.verdict;
     fill_report(run, report);
     if (verdict == SHOAL_VERDICT_UNPROVEN) {
@@ -333,7 +341,7 @@ static exit_status conclude(session *run, json_t *report, shoal_error *error) {
 }
 
 static exit_status run_validate(const arguments *given, json_t *report, shoal_error *error) {
-    session run = {.given = given};
+    validation run = {.given = given};
     if (!check_outputs(given, error) || !scene_load(given->operands[0], &run.loaded, error))
         return EXIT_BAD_INPUT;
     const bool ok =
