@@ -7,10 +7,10 @@
 /* An uncompressed EXR of the coast, written byte by byte from the format's description. */
 typedef struct exr {
     const char *channels; /* one letter each, in stored order; R, Y and Z hold the coast */
+    const char *kind;     /* the "type" attribute, if any */
     sample_type type;
     int32_t tile;         /* a side; 0 for scanlines */
     int32_t claimed_side; /* in place of the true size */
-    const char *kind;     /* the "type" attribute, if any */
     uint8_t level_mode;
     bool bottom_stored_first;
 } exr;
