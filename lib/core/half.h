@@ -1,5 +1,4 @@
-/* IEEE binary16, to and from float. Integer work alone, so no floating-point mode matters, and free
- * of branches, so loops over it vectorise. */
+/* IEEE binary16, to and from float. Free of branches, so that loops over it vectorise. */
 #ifndef SHOAL_CORE_HALF_H
 #define SHOAL_CORE_HALF_H
 
@@ -21,26 +20,8 @@ static inline float shoal_half_to_float(uint16_t half) {
     return value;
 }
 
-/* Drops the low bits of a number, rounding to nearest with ties to even. */
-static inline uint32_t shoal_shift_rounding(uint32_t bits, uint32_t shift) {
-    return (bits + ((1u << (shift - 1)) - 1) + ((bits >> shift) & 1u)) >> shift;
-}
-
-static inline uint16_t shoal_float_to_half(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    const uint32_t size = bits & 0x7FFFFFFFu;
-    const uint32_t shift = 126 - (size >> 23);
-    const uint32_t subnormal =
-        shoal_shift_rounding((size & 0x7FFFFFu) | 0x800000u, shift - 1 < 25 ? shift : 25);
-    uint32_t half = size < 0x38800000u ? subnormal : shoal_shift_rounding(size - 0x38000000u, 13);
-    half = half > 0x7C00u ? 0x7C00u : half;
-    half = size > 0x7F800000u ? 0x7E00u : half;
-    return (uint16_t)(half | ((bits >> 16) & 0x8000u));
-}
-
-/* The same in half the work, for sizes under 65520 and only in the default floating-point mode:
- * adding 2^13 times the value's power of two leaves it rounded to a half's 11 bits. */
+/* For sizes up to 65536, in the default floating-point mode. Adding
+ * 2^13 times the value's power of two leaves it rounded to a half's 11 bits. */
 static inline uint16_t shoal_small_float_to_half(float value) {
     int32_t bits, sum_bits;
     memcpy(&bits, &value, sizeof bits);
@@ -54,6 +35,17 @@ static inline uint16_t shoal_small_float_to_half(float value) {
     /* The power has no bits in the low 16, so it need not be taken off the sum. */
     return (uint16_t)(((uint32_t)sum_bits + (power >> 13) - (126u << 10)) |
                       ((uint32_t)bits >> 31 << 15));
+}
+
+/* For any value, in the default floating-point mode. */
+static inline uint16_t shoal_float_to_half(float value) {
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    /* 65536 is where the next half would be, so it and all above come out as infinity. */
+    const int32_t size = bits & 0x7FFFFFFF, two_to_16 = 0x47800000;
+    bits += (size < two_to_16 ? size : two_to_16) - size;
+    memcpy(&value, &bits, sizeof value);
+    return (uint16_t)(shoal_small_float_to_half(value) | (size > 0x7F800000 ? 0x200 : 0));
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "core/view.h"
 
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/half.h"
 
 shoal_view shoal_view_of(const float *data, int32_t width, int32_t height) {
@@ -98,14 +99,25 @@ void shoal_view_read(shoal_view view, int32_t x, int32_t y, int32_t count, float
     }
 }
 
+/* In two loops, because the first vectorises whatever the stride. */
+static void write_halves(const float *from, int32_t count, char *to, ptrdiff_t stride) {
+    uint16_t halves[SHOAL_RUN];
+    for (int32_t i = 0; i < count; i++)
+        halves[i] = shoal_float_to_half(from[i]);
+    if (stride == sizeof *halves)
+        memcpy(to, halves, (size_t)count * sizeof *halves);
+    else
+        for (int32_t i = 0; i < count; i++)
+            memcpy(to + i * stride, &halves[i], sizeof *halves);
+}
+
 void shoal_buffer_write(shoal_buffer buffer, int32_t x, int32_t y, int32_t count,
                         const float *from) {
     char *to = (char *)buffer.data + x * buffer.x_stride + y * buffer.y_stride;
     if (buffer.format == SHOAL_FLOAT16) {
-        for (int32_t i = 0; i < count; i++) {
-            const uint16_t half = shoal_float_to_half(from[i]);
-            memcpy(to + i * buffer.x_stride, &half, sizeof half);
-        }
+        for (int32_t at = 0; at < count; at += SHOAL_RUN)
+            write_halves(from + at, shoal_lesser(SHOAL_RUN, count - at), to + at * buffer.x_stride,
+                         buffer.x_stride);
     } else if (buffer.x_stride == sizeof *from) {
         memcpy(to, from, (size_t)count * sizeof *from);
     } else {
@@ -114,7 +126,7 @@ void shoal_buffer_write(shoal_buffer buffer, int32_t x, int32_t y, int32_t count
     }
 }
 
-shoal_status shoal_copy(shoal_view from, shoal_buffer to, shoal_error *error) {
+static SHOAL_NOINLINE shoal_status copy(shoal_view from, shoal_buffer to, shoal_error *error) {
     SHOAL_TRY(shoal_view_check("the plane to copy", from, 0, 0, error));
     SHOAL_TRY(shoal_buffer_check("the buffer", to, from.width, from.height, error));
     float run[SHOAL_RUN];
@@ -126,4 +138,8 @@ shoal_status shoal_copy(shoal_view from, shoal_buffer to, shoal_error *error) {
         }
     }
     return SHOAL_OK;
+}
+
+shoal_status shoal_copy(shoal_view from, shoal_buffer to, shoal_error *error) {
+    SHOAL_RETURN_IN_DEFAULT_MODE(copy(from, to, error));
 }

@@ -29,7 +29,7 @@ shoal_status shoal_view_check_values(const char *name, shoal_view view, float lo
 /* A rectangle of a view. A view with no data stays so. */
 shoal_view shoal_view_crop(shoal_view view, int32_t x, int32_t y, int32_t width, int32_t height);
 
-/* count cells of row y, from x on. */
+/* count cells of row y, from x on. Writing halves needs the default floating-point mode. */
 void shoal_view_read(shoal_view view, int32_t x, int32_t y, int32_t count, float *to);
 void shoal_buffer_write(shoal_buffer buffer, int32_t x, int32_t y, int32_t count,
                         const float *from);

@@ -145,7 +145,7 @@ int32_t shoal_pass(shoal_sim *sim, int32_t done, int32_t count, int32_t *failed)
     job.plan = shoal_plan_pass(sim, count);
     const shoal_plan plan = job.plan;
     place_borders(&job);
-    memset(job.failed, SHOAL_MAX_PASS, (size_t)plan.bands);
+    memset(job.failed, SHOAL_MAX_PASS, sizeof job.failed);
     for (int32_t s = 0; s < plan.substeps; s++) {
         const int64_t step = sim->steps + (done + s) / sim->substeps;
         const int32_t within = (done + s) % sim->substeps;

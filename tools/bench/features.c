@@ -213,6 +213,30 @@ static bool restore(trial *run, shoal_error *error) {
     return !shoal_sim_restore(run->sim, run->bytes, run->byte_count, error);
 }
 
+static bool make_frames(trial *run, shoal_error *error) {
+    bool made = make_sim(run, error) && rewind_sim(run, error) && make_planes(run, 4, error);
+    for (size_t i = 0; made && i < COUNT(run->planes); i++)
+        made = !shoal_sim_step(run->sim, 1, error) &&
+               !shoal_sim_export(run->sim, SHOAL_FIELD_HEIGHT, 0, 0, plane_buffer(&run->planes[i]),
+                                 error);
+    return made;
+}
+
+static bool rewind_validator(trial *run, shoal_error *error) {
+    const shoal_sim_def def = beach_def(run->scene, run->feature->model);
+    shoal_validator_destroy(run->validator);
+    return !shoal_validator_create(&def, NULL, &run->host, &run->validator, error) &&
+           !shoal_validator_add(run->validator, plane_view(&run->planes[0]), error) &&
+           !shoal_validator_add(run->validator, plane_view(&run->planes[1]), error);
+}
+
+static bool validate(trial *run, shoal_error *error) {
+    if (shoal_validator_add(run->validator, plane_view(&run->planes[2 + run->calls]), error))
+        return false;
+    return shoal_validator_verdict(run->validator) != SHOAL_VERDICT_MISMATCH ||
+           fail(error, "shoal's own frames were judged a mismatch; this build is faulty");
+}
+
 /* Operations are those of a cell in deep water, counted from the rule. */
 #define STEPPING(name, summary, model, operations)                                                 \
     {                                                                                              \
@@ -251,6 +275,8 @@ const feature features[] = {
      0, 24, make_snapshot, NULL, save, hash_heights},
     {"restore", "restoring a snapshot", SHOAL_MODEL_SHADER, 1, 0, 1,
      0, 24, make_snapshot, NULL, restore, hash_heights},
+    {"validate", "judging one frame that is right", SHOAL_MODEL_SHADER, 1, 0, 2,
+     0, 20, make_frames, rewind_validator, validate, hash_planes},
     {0},
 };
 /* clang-format on */
@@ -266,6 +292,7 @@ size_t trial_bytes(const trial *run) {
 }
 
 void trial_free(trial *run) {
+    shoal_validator_destroy(run->validator);
     shoal_surface_destroy(run->surface);
     shoal_coast_destroy(run->coast);
     shoal_sim_destroy(run->sim);
