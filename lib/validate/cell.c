@@ -157,8 +157,13 @@ static inline spot tap(const shoal_validator *validator, const shoal_variant *ru
 
 static void find_taps(const shoal_validator *validator, const shoal_variant *rule, spot at,
                       spot *taps) {
-    for (int32_t side = 0; side < 4; side++)
-        taps[side] = tap(validator, rule, at, rule->taps[side], rule->edges[side]);
+    const int32_t tile = rule->tile;
+    for (int32_t side = 0; side < 4; side++) {
+        const spot there = tap(validator, rule, at, rule->taps[side], rule->edges[side]);
+        const bool leaves =
+            tile && (there.x / tile != at.x / tile || there.y / tile != at.y / tile);
+        taps[side] = leaves ? (spot){at.x, at.y, rule->past_tile == BEYOND_ZERO} : there;
+    }
     taps[SHOAL_CENTRE] = at;
 }
 
@@ -375,7 +380,7 @@ void shoal_judge(const shoal_validator *validator, const shoal_variant *rule,
     if (!is_written(validator, rule, x, y, out)) {
         if (shoal_looks_unwritten(validator, step, x, y))
             *out = (shoal_outcome){.expected = in.found, .allowed = out->allowed};
-        else if (!step->heights[AGE_OLDER] || in.source != 0)
+        else if (in.source != 0 || (!step->heights[AGE_OLDER] && shoal_has_older(validator)))
             out->excused = true;
         else
             out->error = INFINITY;

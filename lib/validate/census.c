@@ -112,7 +112,7 @@ static void count_cell(shoal_inquiry *inquiry, int32_t index, int32_t x, int32_t
         census->all_bytes && fabs(found * 255.0 - round(found * 255.0)) <= 1e-4 * found;
     for (int32_t size = 0; size < GROUP_SIZES; size++)
         tally->moving_past_group[size] += is_past_group(&validator->scene, size, x, y);
-    const bool can_tell = step->heights[AGE_OLDER] || validator->evidence_count == 1;
+    const bool can_tell = step->heights[AGE_OLDER] || !shoal_has_older(validator);
     if (can_tell && !shoal_looks_unwritten(validator, step, x, y))
         grow(&census->fresh_box, x, y);
     add_misfit(&inquiry->base.rule, step, cell, &out, &tally->trial);

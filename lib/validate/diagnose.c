@@ -117,7 +117,10 @@ static void explain_nothing(const shoal_inquiry *inquiry, shoal_report *report) 
     char *text = new_cause(report, SHOAL_FAULT_UNKNOWN);
     shoal_say(text, "No known fault explains the frames. ");
     shoal_say_where(text, inquiry);
-    if (inquiry->lead_count > 0 && inquiry->leads[0].score < 0.5) {
+    if (inquiry->validator->evidence_count == 1)
+        shoal_say(text, " More frames would tell more.");
+    if (inquiry->lead_count > 0 && inquiry->leads[0].score < 0.5 &&
+        inquiry->leads[0].knob_count <= 2) {
         shoal_say(text, " This accounts for much of the error, but not all: ");
         shoal_say_theory(text, inquiry->validator, &inquiry->leads[0]);
     } else if (inquiry->census.region >= SHOAL_REGION_SCATTERED) {
@@ -164,6 +167,9 @@ static bool seek_one_fault(shoal_inquiry *inquiry) {
     shoal_suspect_reads(inquiry);
     shoal_suspect_rule(inquiry);
     shoal_suspect_planes(inquiry);
+    shoal_suspect_dispatch(inquiry);
+    if (inquiry->found_count == 0)
+        shoal_suspect_any_box(inquiry);
     /* In float32 no fit could do better than a theory that has nothing to fit. */
     if (inquiry->found_count == 0 || inquiry->found[0].rule.storage != SHOAL_STORAGE_FLOAT32)
         shoal_suspect_one_number(inquiry);

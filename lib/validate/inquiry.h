@@ -131,8 +131,13 @@ bool shoal_fit(shoal_inquiry *inquiry, shoal_theory *theory, int32_t count);
 
 /* ---- The suspects ---- */
 
-void shoal_suspect_reads(shoal_inquiry *inquiry);  /* suspect_reads.c */
-void shoal_suspect_planes(shoal_inquiry *inquiry); /* suspect_planes.c */
+/* suspect_reads.c. The last takes whatever box the written cells fill, so it fits many things. */
+void shoal_suspect_reads(shoal_inquiry *inquiry);
+void shoal_suspect_dispatch(shoal_inquiry *inquiry);
+void shoal_suspect_any_box(shoal_inquiry *inquiry);
+
+/* suspect_planes.c */
+void shoal_suspect_planes(shoal_inquiry *inquiry);
 
 /* suspect_rule.c: faults with nothing to fit, then one knob, a few, and all. */
 void shoal_suspect_rule(shoal_inquiry *inquiry);

@@ -1,4 +1,5 @@
 /* Faults in which heights are read and written: buffers, races, dispatch, edges and taps. */
+#include "core/view.h"
 #include "validate/inquiry.h"
 
 static const char *const side_names[] = {"west", "east", "south", "north"};
@@ -85,7 +86,7 @@ static void suspect_groups(shoal_inquiry *inquiry, int32_t across, int32_t along
                       across, along, outside);
 }
 
-static void suspect_dispatch(shoal_inquiry *inquiry) {
+void shoal_suspect_dispatch(shoal_inquiry *inquiry) {
     static const int32_t groups[] = {8, 16, 32, 4, 64, 128, 256, 2};
     const shoal_sim_def *scene = &inquiry->validator->scene;
     for (int32_t i = 0; i < COUNT_OF(groups); i++)
@@ -111,6 +112,20 @@ static void suspect_dispatch(shoal_inquiry *inquiry) {
                   "The edge cells are never updated: the outer ring keeps old values, or is held "
                   "at zero. If that is meant, leave a border of 1 unjudged.");
 
+    /* The shorter side now ends the longer axis, and taps run off the end of the other. */
+    const int32_t side = shoal_lesser(scene->width, scene->height);
+    const shoal_side open = scene->width > side ? SHOAL_NORTH : SHOAL_EAST;
+    rule.written = (shoal_box){0, 0, side, side};
+    rule.ends_at_written = true;
+    rule.edges[open] = rule.depth_edges[open] = BEYOND_ZERO;
+    if (scene->width != scene->height)
+        shoal_suspect(inquiry, &rule, SHOAL_FAULT_DISPATCH,
+                      "Width and Height are swapped, so only %dx%d cells are written.", side, side);
+}
+
+void shoal_suspect_any_box(shoal_inquiry *inquiry) {
+    const shoal_sim_def *scene = &inquiry->validator->scene;
+    shoal_variant rule = inquiry->base.rule;
     rule.written = inquiry->census.fresh_box;
     char outside[SHOAL_SENTENCE_BYTES] = "";
     say_outside(outside, scene, rule.written);
@@ -170,6 +185,17 @@ static void suspect_edges(shoal_inquiry *inquiry) {
     }
 }
 
+static void suspect_seams(shoal_inquiry *inquiry) {
+    shoal_variant rule = inquiry->base.rule;
+    for (rule.tile = 4; rule.tile <= 32; rule.tile *= 2)
+        for (rule.past_tile = BEYOND_CLAMP; rule.past_tile <= BEYOND_ZERO; rule.past_tile++)
+            shoal_suspect(
+                inquiry, &rule, SHOAL_FAULT_EDGES,
+                "There are seams between %dx%d thread groups: taps that leave a group %s, "
+                "as when a shared tile has no halo.",
+                rule.tile, rule.tile, rule.past_tile == BEYOND_ZERO ? "read zero" : "are clamped");
+}
+
 static void suspect_taps(shoal_inquiry *inquiry) {
     static const char *const axes[] = {"", " in x", " in y"};
     for (int32_t spacing = 2; spacing <= 4; spacing++) {
@@ -201,7 +227,7 @@ static void suspect_taps(shoal_inquiry *inquiry) {
 void shoal_suspect_reads(shoal_inquiry *inquiry) {
     suspect_buffers(inquiry);
     suspect_edges(inquiry);
-    suspect_dispatch(inquiry);
+    suspect_seams(inquiry);
     suspect_timing(inquiry);
     suspect_taps(inquiry);
 }

@@ -272,7 +272,7 @@ static void store(const shoal_variant *rule, double found, shoal_outcome *out) {
 static void predict_solid(const shoal_variant *rule, double source, double found,
                           shoal_outcome *out) {
     out->solid = true;
-    out->leaked = source != 0 && found != 0 && fabs(found - source) < fabs(found);
+    out->leaked = source != 0 && found != 0 && (found > 0) == (source > 0);
     out->expected = out->leaked ? source : 0;
     out->allowed = FLUSHED + SHOAL_EPSILON * fabs(out->expected);
     if (rule->storage == SHOAL_STORAGE_UNORM8 || out->leaked)

@@ -81,6 +81,11 @@ static inline bool shoal_is_judged(const shoal_validator *validator, const shoal
            !(step->ignore && step->ignore[y * validator->stride + x] > 0.5f);
 }
 
+/* Whether the evidence goes back far enough to show a value left over in one of three textures. */
+static inline bool shoal_has_older(const shoal_validator *validator) {
+    return validator->evidence[validator->evidence_count - 1].heights[AGE_OLDER] != NULL;
+}
+
 /* What the variant reads for a cell. False if that needs a frame or a cell that is not there. */
 bool shoal_gather(const shoal_validator *validator, const shoal_variant *rule,
                   const shoal_step *step, int32_t x, int32_t y, shoal_inputs *in);

@@ -200,6 +200,8 @@ typedef struct shoal_variant {
     shoal_placing placed[PLACED_COUNT];
     shoal_offset taps[4]; /* these three by shoal_side */
     shoal_beyond edges[4], depth_edges[4];
+    int32_t tile;           /* taps of height cannot leave a thread group this wide, */
+    shoal_beyond past_tile; /* and give this instead */
     shoal_coding coding;
     shoal_solid_rule solids;
     shoal_source_rule sources;

@@ -144,7 +144,7 @@ void shoal_say_where(char *text, const shoal_inquiry *inquiry) {
         [SHOAL_REGION_SURF] = "in the surf: look at breaking, or the clamp",
         [SHOAL_REGION_LAST_GROUP] = "in the last partial thread groups: look at the dispatch size",
         [SHOAL_REGION_SOURCES] = "where there are sources: look at Combine",
-        [SHOAL_REGION_SCATTERED] = "scattered",
+        [SHOAL_REGION_SCATTERED] = "scattered over the grid",
         [SHOAL_REGION_EVERYWHERE] = "wherever the water moves"};
     const shoal_validator *validator = inquiry->validator;
     const shoal_census *census = &inquiry->census;
