@@ -94,7 +94,7 @@ typedef enum shoal_region {
     SHOAL_REGION_SOURCES = 5,
     SHOAL_REGION_PATCH = 6, /* in one small rectangle */
     SHOAL_REGION_SCATTERED = 7,
-    SHOAL_REGION_EVERYWHERE = 8 /* in most cells that move */
+    SHOAL_REGION_EVERYWHERE = 8 /* in over a third of the cells that move */
 } shoal_region;
 
 /* "none", "edges", "obstacles", "surf", "last group" and so on; NULL for any other value. */

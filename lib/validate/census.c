@@ -146,12 +146,12 @@ static shoal_region region_of(const shoal_inquiry *inquiry, const counts *tally)
         return SHOAL_REGION_OBSTACLES;
     if (tally->on_sources >= most)
         return SHOAL_REGION_SOURCES;
-    const bool widespread = 2 * wrong > census->moving;
+    const bool widespread = 3 * wrong > census->moving;
     for (int32_t size = 0; size < GROUP_SIZES; size++)
         if (tally->past_group[size] == wrong && 2 * wrong > tally->moving_past_group[size] &&
             tally->moving_past_group[size] < census->moving)
             return SHOAL_REGION_LAST_GROUP;
-    if (tally->in_surf == wrong && !widespread)
+    if (tally->in_surf == wrong && 2 * wrong <= census->moving)
         return SHOAL_REGION_SURF;
     if (widespread)
         return SHOAL_REGION_EVERYWHERE;

@@ -121,7 +121,7 @@ static void explain_nothing(const shoal_inquiry *inquiry, shoal_report *report) 
         shoal_say(text, " More frames would tell more.");
     if (inquiry->lead_count > 0 && inquiry->leads[0].score < 0.5 &&
         inquiry->leads[0].knob_count <= 2) {
-        shoal_say(text, " This accounts for much of the error, but not all: ");
+        shoal_say(text, " This accounts for some of the error, but not all: ");
         shoal_say_theory(text, inquiry->validator, &inquiry->leads[0]);
     } else if (inquiry->census.region >= SHOAL_REGION_SCATTERED) {
         shoal_say(text, " Check that the frames are consecutive and in order, and that the scene "

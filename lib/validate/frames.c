@@ -11,12 +11,17 @@
 /* Past this many cells, two steps are evidence enough, and more would slow the diagnosis. */
 #define LARGE_GRID (1 << 21)
 
+/* Wrong cells are slow to judge. Once the evidence is in, if more than one in this many of its
+ * cells are wrong, later frames are only searched for NaN. */
+#define HOPELESS 50
+
 /* One frame on its way in. */
 typedef struct intake {
     const shoal_validator *validator;
     shoal_frame frame;
     shoal_step step;
     float *after, *sources, *ignore, *implied, *scrolled[2]; /* the planes that it fills */
+    bool judges;
     int32_t bands;
     shoal_tally tallies[SHOAL_MAX_BANDS];
 } intake;
@@ -143,7 +148,7 @@ static void imply_row(const intake *job, int32_t y, shoal_tally *tally) {
         return;
     }
     read_row(job, job->frame.velocity, y, implied, tally);
-    if (job->step.heights[AGE_BEFORE])
+    if (job->judges)
         shoal_check_velocities(validator, &job->step, y, implied, tally);
     for (int32_t x = 0; x < validator->scene.width; x++)
         implied[x] = (float)(job->after[row + x] - validator->rule.velocity_step * implied[x]);
@@ -169,7 +174,7 @@ static void take_band(int32_t band, void *data) {
             shoal_view_read(job->frame.ignore, 0, y, width, job->ignore + row);
         for (int32_t x = 0; job->ignore && validator->ignore && x < width; x++)
             job->ignore[row + x] = fmaxf(job->ignore[row + x], validator->ignore[row + x]);
-        if (job->step.heights[AGE_BEFORE])
+        if (job->judges)
             shoal_check_row(validator, &job->step, y, &tally);
         if (job->implied)
             imply_row(job, y, &tally);
@@ -179,12 +184,15 @@ static void take_band(int32_t band, void *data) {
 
 static void keep_as_evidence(shoal_validator *validator) {
     const bool large = validator->scene.width * validator->scene.height > LARGE_GRID;
-    const int32_t count = validator->evidence_count;
-    if (validator->total.worst.frame < 0 || count == (large ? 2 : SHOAL_EVIDENCE_STEPS))
+    const int32_t count = validator->evidence_count, most = large ? 2 : SHOAL_EVIDENCE_STEPS;
+    if (validator->total.worst.frame < 0 || count == most)
         return;
     validator->evidence[count] = validator->latest;
     validator->evidence[count].index = count;
     validator->evidence_count++;
+    const int64_t cells = (int64_t)validator->scene.width * validator->scene.height * most;
+    if (validator->evidence_count == most && validator->total.wrong > cells / HOPELESS)
+        validator->last_judged = validator->latest.frame;
 }
 
 static SHOAL_NOINLINE shoal_status take_frame(shoal_validator *validator, intake *job,
@@ -203,6 +211,7 @@ static SHOAL_NOINLINE shoal_status take_frame(shoal_validator *validator, intake
         job->step.heights[AGE_BEFORE + i] = job->scrolled[i];
         job->step.heights[AGE_OLDER] = NULL;
     }
+    job->judges = job->step.heights[AGE_BEFORE] && !validator->last_judged;
     job->bands = shoal_band_count(validator, validator->host.threads);
     shoal_parallel_for(&validator->host, take_band, job->bands, job);
     shoal_fill_ring(validator, job->after);

@@ -104,7 +104,11 @@ static double weigh(shoal_inquiry *inquiry, shoal_theory *theory) {
             inquiry->found[inquiry->found_count++] = *theory;
         return 0;
     }
-    theory->score = sampled.left;
+    /* Storage is seen in the values themselves, so it is the surest lead. Each knob costs a little,
+     * since more of them always help. */
+    const bool seen =
+        latest_charge(theory)->fault == SHOAL_FAULT_STORAGE && !theory->rule.half_arithmetic;
+    theory->score = seen ? 0 : sampled.left + 0.01 * theory->knob_count;
     add_lead(inquiry, theory);
     return sampled.left;
 }

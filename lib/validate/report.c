@@ -93,6 +93,9 @@ static void note_unjudged(const shoal_validator *validator, shoal_report *report
              "A step of this scene is %d substeps of %.6g s, and each frame is taken as one "
              "substep. Frames a whole step apart cannot be judged.",
              validator->substeps, validator->rule.numbers[NUMBER_DT]);
+    if (validator->last_judged && validator->frames > validator->last_judged + 1)
+        note(report, "So much is wrong that frames after frame %lld were only searched for NaN.",
+             (long long)validator->last_judged);
     if (scene->rest_height > 0)
         note(report, "Resting is not judged: the frames are held to a rest_height of 0.");
 }

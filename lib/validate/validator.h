@@ -54,6 +54,7 @@ struct shoal_validator {
     /* The first wrong step, and those that follow it. */
     shoal_step evidence[SHOAL_EVIDENCE_STEPS];
     int32_t evidence_count;
+    int64_t last_judged; /* the frame after which judging stopped; 0 if it has not */
 };
 
 /* ---- validator.c ---- */

@@ -156,7 +156,7 @@ void shoal_say_where(char *text, const shoal_inquiry *inquiry) {
                   box.x0, box.y0, box.x1 - 1, box.y1 - 1);
     else
         shoal_say(text, "The errors lie %s.", places[census->region]);
-    if (census->wrong_in[0] == validator->total.wrong &&
-        validator->frames > validator->evidence[0].frame + 1)
-        shoal_say(text, " Only frame %lld is wrong.", (long long)validator->evidence[0].frame);
+    if (census->wrong_in[0] == census->wrong && validator->evidence_count > 1)
+        shoal_say(text, " The frames just after frame %lld fit.",
+                  (long long)validator->evidence[0].frame);
 }
