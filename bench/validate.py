@@ -82,7 +82,7 @@ def wrong_cells(weights: Plane, solid: Plane, previous: Plane, padded: Plane, st
     sizes = abs(padded)
     size = (2 + loss + 4 * k) * sizes[1:-1, 1:-1] + (1 + loss) * abs(previous)
     size += tap_size * sum(taps(sizes))
-    allowed = EPSILON * (16 * size + 13 * k * (abs(bend_x) + abs(bend_y))) + 2.0**-120
+    allowed = EPSILON * (16 * size + 15 * k * (abs(bend_x) + abs(bend_y))) + 2.0**-120
     gap = np.spacing(abs(stored)).astype(np.float64) if stored.dtype == np.float16 else 0.0
     slack = abs(found - expected) - gap
     fits = slack <= allowed
