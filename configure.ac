@@ -31,8 +31,9 @@ AS_CASE([$host_os], [linux*], [PLATFORM_LDFLAGS=-Wl,-z,nodelete],
                     [mingw*], [PLATFORM_LDFLAGS=-avoid-version])
 AC_SUBST([PLATFORM_LDFLAGS])
 
-# MinGW has C99's printf but checks formats against an older one, and its isfinite names every width.
-AS_CASE([$host_os], [mingw*], [CFLAGS="$CFLAGS -Wno-format -Wno-float-conversion"])
+# MinGW hides M_PI, checks C99's formats against an older printf, and warns of its own isfinite.
+AS_CASE([$host_os], [mingw*], [CPPFLAGS="$CPPFLAGS -D_USE_MATH_DEFINES"
+                               CFLAGS="$CFLAGS -Wno-format -Wno-float-conversion"])
 
 # SHOAL_FILE_LIBRARY(name, a check that sets found=yes): an optional library for one file format.
 AC_DEFUN([SHOAL_FILE_LIBRARY], [

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs the examples in README.md and docs/*.md, each page in an empty folder, in the page's order:
 #
-#   ```sh                  each line that starts with `shoal` is run, and must succeed
+#   ```sh or ```console    each line that starts with `shoal` is run, and must succeed
 #   ```sh status=1         the same, but each must exit with that status
 #   ```sh untested         is left out
 #   ```c                   is compiled and run, if it has a main
@@ -90,9 +90,9 @@ run_block() {
     if [[ ${kind%% *} == c && $text == *'int main('* ]]; then
         printf '%s' "$text" >example.c
         expect 0 'a C program' run_program
-    elif [[ ${kind%% *} == sh && $kind != *untested* ]]; then
+    elif [[ ${kind%% *} =~ ^(sh|bash|console)$ && $kind != *untested* ]]; then
         while IFS= read -r line; do
-            if [[ $line =~ ^([a-z./]*/)?shoal\ (.*) ]]; then
+            if [[ ${line#'$ '} =~ ^([a-z./]*/)?shoal\ (.*) ]]; then
                 run_command "shoal ${BASH_REMATCH[2]}" "$status"
             fi
         done <<<"${text//$'\\\n'/}"

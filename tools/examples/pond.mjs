@@ -1,8 +1,12 @@
 // A ripple in a pond, through WebAssembly. Usage: node pond.mjs PATH/shoal.wasm
-// The module imports nothing, so a browser differs only in how it gets the bytes.
+// A browser differs only in how it gets the bytes.
 import { readFileSync } from 'node:fs';
 
-const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]));
+// The C library's text formatting names these three. shoal does no I/O, so none is ever called.
+const unused = () => { throw new Error('shoal does no I/O'); };
+const { instance } = await WebAssembly.instantiate(readFileSync(process.argv[2]), {
+  wasi_snapshot_preview1: { fd_close: unused, fd_seek: unused, fd_write: unused },
+});
 const shoal = instance.exports;
 shoal._initialize();
 
