@@ -58,7 +58,8 @@ START_TEST(one_step_is_the_formula) {
     plane next = read_frame("u.npy", -1);
     const float rest = -0.375f, side = rest + 0.125f, peak = rest + 1.5f - 0.5f;
     const float wanted[] = {rest, side, rest, side, peak, side, rest, side, rest, rest, rest, rest};
-    ck_assert_mem_eq(next.data, wanted, sizeof wanted);
+    for (size_t i = 0; i < COUNT(wanted); i++)
+        ck_assert_float_eq(next.data[i], wanted[i]);
     plane_free(&next);
 }
 END_TEST

@@ -93,9 +93,9 @@ static bool read_timed_series(const key_place *place, const plane *table, shoal_
 
 static bool read_series(const key_place *place, json_t *value, void *field, shoal_error *error) {
     shoal_sim_def *def = field;
-    const plane *table = NULL;
-    if (json_is_array(value) ? !read_series_list(place, value, def, error)
-                             : !read_named_file(place, value, ROLE_FRAME, &table, error))
+    const plane *table =
+        json_is_array(value) ? NULL : read_named_file(place, value, ROLE_FRAME, error);
+    if (!table && !(json_is_array(value) && read_series_list(place, value, def, error)))
         return false;
     if (table && table->width > 1 && table->height > 1)
         return table->width == 2

@@ -45,14 +45,13 @@ typedef struct key_place {
 typedef struct scene_key {
     const char *name; /* matched whatever its case and underscores */
     key_kind kind;
+    uint32_t models; /* KEY_MODEL of each model that has it; 0 is all */
     size_t offset;
-
     const char *alias; /* another name for it */
-    uint32_t models;   /* KEY_MODEL of each model that has it; 0 is all */
     bool required;
 
-    double low, high; /* of a number, ends included; both 0 is any that is finite */
     int32_t count;
+    double low, high;           /* of a number, ends included; both 0 is any that is finite */
     const char *const *choices; /* ends with NULL */
     plane_role role;
     const struct scene_key *keys;

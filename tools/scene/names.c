@@ -87,7 +87,7 @@ static const char *nearest_name(const scene_key *const *tables, shoal_model mode
 
 static const char *a_model_of(const scene_key *key) {
     shoal_model model = SHOAL_MODEL_OCEAN;
-    while (!in_model(key, model))
+    while (model > SHOAL_MODEL_SHADER && !in_model(key, model))
         model--;
     return shoal_model_name(model);
 }

@@ -30,9 +30,10 @@ bool refuse_value(const key_place *place, const json_t *value, const char *wante
 
 /* ---- planes.c ---- */
 
-/* The file that a path, or an object with a path and read options, names. The scene owns it. */
-bool read_named_file(const key_place *place, json_t *value, plane_role role, const plane **result,
-                     shoal_error *error);
+/* The file that a path, or an object with a path and read options, names; NULL on failure. The
+ * scene owns it. */
+const plane *read_named_file(const key_place *place, json_t *value, plane_role role,
+                             shoal_error *error);
 bool read_plane_key(const key_place *place, json_t *value, plane_role role, shoal_view *view,
                     shoal_error *error);
 

@@ -121,20 +121,22 @@ static read_options options_from(const scene *loaded, plane_role role) {
     return options;
 }
 
-bool read_named_file(const key_place *place, json_t *value, plane_role role, const plane **result,
-                     shoal_error *error) {
+const plane *read_named_file(const key_place *place, json_t *value, plane_role role,
+                             shoal_error *error) {
     const char *path = path_in(value);
-    if (!path || !*path)
-        return refuse_value(place, value, "a path, or {\"path\": ...} with read options", error);
+    if (!path || !*path) {
+        refuse_value(place, value, "a path, or {\"path\": ...} with read options", error);
+        return NULL;
+    }
     scene_block *block = new_block(place->loaded);
-    if (!block)
-        return fail(error, "there is no memory left");
-    *result = &block->cells;
     read_options options = options_from(place->loaded, role);
-    return ((!json_is_object(value) || read_options_from_json(&options, value, true, error)) &&
-            (path = locate(place->loaded, path, error)) &&
-            read_plane(path, &options, &block->cells, error)) ||
-           fail(error, "%s: %s", place->path, error->message);
+    path = locate(place->loaded, path, error);
+    if (path && (block || fail(error, "there is no memory left")) &&
+        (!json_is_object(value) || read_options_from_json(&options, value, true, error)) &&
+        read_plane(path, &options, &block->cells, error))
+        return &block->cells;
+    explain(error, "%s: %s", place->path, error->message);
+    return NULL;
 }
 
 static bool take_from_terrain(const scene *loaded, const char *name, double value, double *field,
@@ -166,9 +168,8 @@ bool read_plane_key(const key_place *place, json_t *value, plane_role role, shoa
         *view = shoal_view_constant(number, loaded->def.width, loaded->def.height);
         return number && key_read(place, &(scene_key){.kind = KEY_FLOAT}, value, number, error);
     }
-    const plane *cells = NULL;
-    if (!read_named_file(place, value, role, &cells, error) ||
-        !scene_set_size(loaded, cells->width, cells->height, place->path, error))
+    const plane *cells = read_named_file(place, value, role, error);
+    if (!cells || !scene_set_size(loaded, cells->width, cells->height, place->path, error))
         return false;
     *view = plane_view(cells);
     return role != ROLE_TERRAIN || place_terrain(loaded, cells, error);
