@@ -156,8 +156,13 @@ static bool write_view(const job *work, shoal_view view, shoal_error *error) {
     plane solid;
     if (!plane_create(&solid, view.width, view.height, error))
         return false;
-    const plain_style style = {
-        .map = work->field->map, .title = title, .solid = plane_view(&solid)};
+    /* A middling grid is clear at a pixel to a cell. Enlarged, it would take longer to compress
+     * than to step. */
+    const int32_t side = view.width > view.height ? view.width : view.height;
+    const plain_style style = {.map = work->field->map,
+                               .title = title,
+                               .solid = plane_view(&solid),
+                               .longest_side = side > 480 && side < 1024 ? side : 0};
     const bool fine = shoal_sim_export(work->sim, SHOAL_FIELD_SOLID, 0, 0, plane_buffer(&solid),
                                        error) == SHOAL_OK &&
                       plain_write(work->out, view, &style, error);
