@@ -25,6 +25,7 @@ build_windows_libraries() (
     (cd jansson-*/ && autoreconf --install &&
         ./configure --host="$mingw" --prefix="$prefix" --disable-shared &&
         make -j "$jobs" -C src install) >jansson.log 2>&1 || { cat jansson.log && exit 1; }
+    rm lib/libjansson.la # libtool would look for a DLL
     "$mingw-gcc" -O2 -x c -DSTB_IMAGE_WRITE_IMPLEMENTATION -c /usr/include/stb/stb_image_write.h \
         -o stb.o
     "$mingw-ar" rcs libstb.a stb.o
