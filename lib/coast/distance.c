@@ -51,14 +51,23 @@ static void inherit(const level *here, const tile *part, int32_t kind) {
             *to++ = parent->patches[group * GROUP + __builtin_ctz(left)];
 }
 
-static void size_tile(int32_t index, void *context) {
-    const level *here = context;
+/* A list's verdicts and then its patches, in units of the first. */
+static size_t list_room(int32_t count) {
+    return (size_t)pieces(count, GROUP) + (size_t)pieces(count, CHILDREN);
+}
+
+/* Gives the room that its lists need. */
+static size_t size_tile(const level *here, int32_t index) {
     tile *part = &here->tiles[index];
     *part = (tile){.x = index % here->across * here->side,
                    .y = (here->parents ? here->parents->y : 0) + index / here->across * here->side,
                    .side = here->side};
-    for (int32_t kind = 0; kind < LAND_KINDS; kind++)
+    size_t room = 0;
+    for (int32_t kind = 0; kind < LAND_KINDS; kind++) {
         part->lists[kind].count = count_inherited(here, part, kind);
+        room += list_room(part->lists[kind].count);
+    }
+    return room;
 }
 
 static void search_tile(int32_t index, void *context) {
@@ -72,11 +81,6 @@ static void search_tile(int32_t index, void *context) {
         kernels->measure(here->job, part);
 }
 
-/* A list's verdicts and then its patches, in units of the first. */
-static size_t list_room(int32_t count) {
-    return (size_t)pieces(count, GROUP) + (size_t)pieces(count, CHILDREN);
-}
-
 static shoal_status search_level(level *here, shoal_error *error) {
     const bake_job *job = here->job;
     const int32_t count = here->across * here->rows;
@@ -84,12 +88,9 @@ static shoal_status search_level(level *here, shoal_error *error) {
                                  "the search for the shore", error);
     if (!here->tiles)
         return SHOAL_NO_MEMORY;
-    shoal_parallel_for(&job->host, size_tile, count, here);
-
     size_t room = 0;
     for (int32_t i = 0; i < count; i++)
-        for (int32_t kind = 0; kind < LAND_KINDS; kind++)
-            room += list_room(here->tiles[i].lists[kind].count);
+        room += size_tile(here, i);
     here->lists =
         shoal_allocate(&job->host, room, sizeof *here->lists, "the search for the shore", error);
     if (!here->lists)

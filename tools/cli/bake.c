@@ -233,7 +233,7 @@ static void report_bake(const baking *job, json_t *report) {
                           "bake_seconds", job->seconds));
     if (job->given->json)
         return;
-    printf("Baked %d x %d texels of %.6g x %.6g m in %.3g ms.\n", info->width, info->height,
+    printf("Baked %d x %d texels of %.6g x %.6g m in %.1f ms.\n", info->width, info->height,
            info->cell_x, info->cell_y, 1e3 * job->seconds);
     printf("Land masses: %d, of which %d are under %g m in radius and raise no shore waves.\n",
            info->land_masses, info->islets, (double)info->min_radius);
