@@ -91,14 +91,15 @@ void assert_same_bits(const float *found, shoal_view expected, language which, c
 }
 
 int main(void) {
-    vulkan *gpu = vulkan_open(setting("SHOAL_GPU", ""));
+    /* Never closed, so that the driver stays loaded: Mesa leaks a little at each unloading. */
+    static vulkan *volatile gpu;
+    gpu = vulkan_open(setting("SHOAL_GPU", ""));
     if (!gpu) {
         fprintf(stderr, "There is no Vulkan device whose name holds \"%s\".\n",
                 setting("SHOAL_GPU", ""));
         return getenv("SHOAL_GPU") ? EXIT_FAILURE : EXIT_SKIPPED;
     }
     printf("Vulkan device: %s\n", vulkan_name(gpu));
-    vulkan_close(gpu);
 
     /* Drivers do not survive a fork. */
     setenv("CK_FORK", "no", 1);
