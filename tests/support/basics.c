@@ -44,6 +44,9 @@ shoal_host host_with(shoal_isa isa, int32_t threads) {
 
 void set_hostile_float_mode(bool hostile) {
     fesetenv(FE_DFL_ENV);
+#if defined(__x86_64__)
+    __builtin_ia32_ldmxcsr(0x1F80u); /* MinGW's fesetenv resets only the x87 unit */
+#endif
     if (!hostile)
         return;
 #ifdef FE_UPWARD
