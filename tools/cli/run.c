@@ -70,7 +70,7 @@ static bool check_outputs(const job *work, const char *scene_name, shoal_error *
     }
     if (work->frames && !(work->out && has_extension(work->out, ".npy")))
         return fail(error, "--frames writes a 3-D .npy; name one with --out");
-    return !work->out || check_plane_format(work->out, error);
+    return !work->out || has_extension(work->out, ".png") || check_plane_format(work->out, error);
 }
 
 static bool read_arguments(job *work, const arguments *given, shoal_error *error) {
