@@ -32,16 +32,23 @@ make_stand_ins() (
         printf "%g%s", (x - 70) / 8 + sin(y / 9), x < 95 ? " " : "\n" }' >terrain.txt
     echo '{"model": "ripple", "initial": "terrain.txt"}' >terrain.json
     shoal run terrain.json --steps 0 --out terrain.npy
-    echo '{"width": 96, "height": 96, "depth": 0.2,
+    echo '{"width": 128, "height": 96, "depth": 0.2,
         "ripples": [{"x": 40, "y": 50, "radius": 9, "height": 0.5}]}' >scene.json
     shoal run scene.json --steps 40 --frames 6 --out frames.npy
 )
 
-# A .json is a scene, a .npy named for frames, a capture or a GPU is that scene's frames, and any
-# other file is a terrain. The program knows an .npy by its content, whatever its name.
+# A .json is a scene, and a .npy named for frames, a capture or a GPU is that scene's frames. A
+# pattern such as frame*.f32 is frames of the scene named before it. Any other file is a terrain: the
+# program knows an .npy by its content, whatever its name.
 stand_in() {
-    local own
+    local own step
     case $1 in
+    *'*'*)
+        for step in 1 2 3 4; do
+            shoal run "$2" --steps $step --out "${1/'*'/$step}" >/dev/null
+        done
+        return
+        ;;
     *.json) own=scene.json ;;
     *frame*.npy | *capture*.npy | *gpu*.npy) own=frames.npy ;;
     *.txt | *.npy | *.tif | *.exr | *.png | *.asc | *.raw) own=terrain.npy ;;
@@ -67,7 +74,7 @@ run_command() {
     local word words before=
     read -r -a words <<<"${1%% #*}"
     for word in "${words[@]}"; do
-        [[ $before =~ ^(--(out|save|gauges|preview|heat-map)|\>)$ ]] || stand_in "$word"
+        [[ $before =~ ^(--(out|save|gauges|preview|heat-map)|\>)$ ]] || stand_in "$word" "$before"
         before=$word
     done
     expect "$2" "${words[*]}" eval "$1"
