@@ -132,11 +132,12 @@ START_TEST(a_terrain_places_the_scene_unless_the_scene_does) {
 }
 END_TEST
 
+#define OPEN_SEA "{'model': 'ocean', 'edges': 'open', "
+
 static const char *const series[] = {
-    "{'model': 'ocean', 'edges': 'open', 'wave_series': [1, 2, 3], 'wave_series_interval': 0.5}",
-    "{'model': 'ocean', 'edges': 'open', 'wave_series': 'heights.txt', 'wave_series_interval': "
-    "0.5}",
-    "{'model': 'ocean', 'edges': 'open', 'wave_series': 'timed.csv'}",
+    OPEN_SEA "'wave_series': [1, 2, 3], 'wave_series_interval': 0.5}",
+    OPEN_SEA "'wave_series': 'heights.txt', 'wave_series_interval': 0.5}",
+    OPEN_SEA "'wave_series': 'timed.csv'}",
 };
 
 START_TEST(a_record_is_a_list_or_a_file) {
