@@ -173,6 +173,8 @@ void shoal_suspect_fit(shoal_inquiry *inquiry, const shoal_variant *start,
         if ((fitting->knobs[i] & turned) || theory.knob_count == SHOAL_MAX_KNOBS)
             return;
         theory.knobs[theory.knob_count++] = fitting->knobs[i];
+        if (fitting->knobs[i] & KNOB(NUMBER_BREAK_AMPLITUDE))
+            theory.rule.amplitude_doubt = 1e-3;
     }
     fit_and_weigh(inquiry, &theory);
 }

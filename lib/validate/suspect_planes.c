@@ -132,8 +132,7 @@ static void suspect_depth(shoal_inquiry *inquiry) {
 static void suspect_solids(shoal_inquiry *inquiry) {
     const char *const texts[SOLID_COUNT] = {
         NULL,
-        "Obstacles are ignored: solid cells move like water. The test is missing, or the texture "
-        "is not bound.",
+        "Obstacles are ignored: solid cells move like water. Check the test and the binding.",
         "Obstacles are inverted: water is solid, and solid cells are water.",
         "The obstacle threshold is wrong: any value over 0 is solid, where it should be over 0.5.",
         "The obstacle threshold is wrong: 0.5 itself is solid, where it should be over 0.5.",

@@ -188,8 +188,8 @@ static void squeeze(const shoal_variant *rule, const shoal_inputs *in, double de
     const double *n = rule->numbers;
     const double size = fabs(out->expected), amplitude = n[NUMBER_BREAK_AMPLITUDE];
     const double threshold = rule->limit == LIMIT_NO_THRESHOLD ? 0 : amplitude;
-    if (!(size + out->allowed > threshold) ||
-        (rule->limit == LIMIT_CRESTS_ONLY && out->expected < 0))
+    const double margin = out->allowed + rule->amplitude_doubt * threshold;
+    if (!(size + margin > threshold) || (rule->limit == LIMIT_CRESTS_ONLY && out->expected < 0))
         return;
     const double share = break_share(rule, depth);
     if (share == 0)
@@ -205,7 +205,7 @@ static void squeeze(const shoal_variant *rule, const shoal_inputs *in, double de
     const double slope = threshold == 0 ? shoal_most(1, n[NUMBER_BREAK_SHARPNESS]) : 1;
     const double allowed = slope * out->allowed + share * fabs(amplitude) * TANH_ERROR +
                            (12 * SHOAL_EPSILON + share_doubt) * (size + fabs(amplitude));
-    const bool may_stand = size - out->allowed <= threshold;
+    const bool may_stand = size - margin <= threshold;
     if (may_stand && fabs(target - out->expected) - out->allowed <= fabs(target - broken) - allowed)
         return;
     out->expected = broken;

@@ -193,8 +193,8 @@ typedef struct shoal_offset {
 } shoal_offset;
 
 typedef struct shoal_variant {
-    shoal_model model;
     double numbers[NUMBER_COUNT];
+    shoal_model model;
 
     shoal_age current, neighbours, previous, result;
     shoal_placing placed[PLACED_COUNT];
@@ -217,9 +217,10 @@ typedef struct shoal_variant {
     bool gap;    /* a frame is missing just before the first of the evidence */
 
     shoal_storage storage;
-    double unorm_low, unorm_high, velocity_step;
     bool half_arithmetic;
     bool truncates; /* stores round toward zero, which a fit must not mistake for damping */
+    double unorm_low, unorm_high, velocity_step;
+    double amplitude_doubt; /* as a share: a fitted breaking threshold is not known exactly */
 } shoal_variant;
 
 #endif

@@ -25,7 +25,7 @@ static float to_float(const gpu *g, double exact) {
         memcpy(&bits, &result, sizeof bits);
         const bool away =
             g->way.arithmetic == EITHER_WAY ? bits >> 2 & 1 : g->way.arithmetic == AWAY_FROM_ZERO;
-        bits = bits - (fabs(result) > fabs(exact)) + away;
+        bits = bits - (fabsf(result) > fabs(exact)) + away;
         memcpy(&result, &bits, sizeof result);
     }
     return g->way.flushes && fabsf(result) < FLT_MIN ? 0 : result;

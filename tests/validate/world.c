@@ -132,7 +132,7 @@ void vary_world(world *scene, rng *stream) {
     vary_numbers(&scene->def, stream);
     const int32_t kind = random_int(stream, 0, 7);
     /* Down through subnormal halves and shoal's floor to subnormal floats, from west to east. */
-    const float fade = kind == 0 ? 100 : kind == 1 ? 20 : 0;
+    const float fade = kind == 0 ? 100.0f : kind == 1 ? 20.0f : 0.0f;
     const float size = kind == 2 ? random_scale(stream, 1e-7f, 300) : 1;
     const float noise = kind == 3 || kind == 4 ? 0.5f : 0;
     const bool rough = random_int(stream, 0, 2) == 0, ocean = scene->def.model == SHOAL_MODEL_OCEAN;
