@@ -20,7 +20,13 @@
 #error "shoal needs floats to be rounded to 32 bits. On 32-bit x86, add -msse2 -mfpmath=sse."
 #endif
 
+/* GCC must not look inside either: 12.2 can take a loop over several arrays for a null access,
+ * decide that the function does nothing, and drop the calls to it. */
+#ifdef __clang__
 #define SHOAL_NOINLINE __attribute__((noinline))
+#else
+#define SHOAL_NOINLINE __attribute__((noipa))
+#endif
 
 #if defined(__x86_64__)
 typedef uint32_t shoal_float_mode; /* MXCSR: fenv_t also saves the x87 unit, which is slow */

@@ -49,3 +49,12 @@ size_t shoal_system_cache_bytes(void) {
 #endif
     return (size_t)512 << 10; /* the least that recent desktop and phone cores have */
 }
+
+size_t shoal_system_fast_cache_bytes(void) {
+#if defined(__x86_64__)
+    /* AMD's level 3 feeds a core nearly as fast as its level 2, and Intel's at a third of that. */
+    if (__builtin_cpu_is("amd"))
+        return (size_t)8 << 20;
+#endif
+    return shoal_system_cache_bytes();
+}

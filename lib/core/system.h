@@ -10,4 +10,7 @@ void shoal_system_release(void *memory, void *user);
 /* The size of one core's level 2 cache. */
 size_t shoal_system_cache_bytes(void);
 
+/* How much one core can go over again and again at nearly the speed of that cache. */
+size_t shoal_system_fast_cache_bytes(void);
+
 #endif

@@ -13,23 +13,19 @@ typedef struct incoming_heights {
     shoal_real before, after;
 } incoming_heights;
 
-/* When the wave reaches one row, with all that needs double precision already done. */
+/* The wave at x = 0 in one row, with all that needs double precision already done. */
 typedef struct incoming_row {
-    double since; /* seconds since it reached x = 0 */
-    float turns;  /* the swell's phase there */
-    float turns_per_cell, turns_per_substep, build, build_per_cell;
+    double since; /* seconds since it arrived */
+    float turns;  /* the swell's phase */
+    float build;  /* how far the swell has built up; 1 and over is fully */
 } incoming_row;
 
 static inline incoming_row incoming_at_row(const shoal_sim *sim, double time, int32_t y) {
     const shoal_incoming *wave = &sim->incoming;
-    const double frequency = 1.0 / sim->def.wave_period, local = time - y * wave->y_lag;
-    const double turns = (local - wave->phase_lag) * frequency, since = local - wave->lag;
-    return (incoming_row){.since = since,
-                          .turns = (float)(turns - floor(turns)),
-                          .turns_per_cell = (float)(wave->x_lag * frequency),
-                          .turns_per_substep = (float)(sim->def.dt / sim->substeps * frequency),
-                          .build = (float)(since * frequency / 2),
-                          .build_per_cell = (float)(wave->x_lag * frequency / 2)};
+    const double local = time - y * wave->y_lag, since = local - wave->lag;
+    const double turns = (local - wave->phase_lag) * wave->frequency;
+    return (incoming_row){since, (float)(turns - floor(turns)),
+                          (float)(since * wave->frequency / 2)};
 }
 
 SHOAL_FN shoal_real saturate(shoal_real x) {
@@ -37,12 +33,13 @@ SHOAL_FN shoal_real saturate(shoal_real x) {
 }
 
 SHOAL_FN incoming_heights swell_heights(const shoal_sim *sim, const incoming_row *row, int32_t x) {
+    const shoal_incoming *wave = &sim->incoming;
     const shoal_real column = shoal_lane_numbers() + (float)x;
-    const shoal_real turns = row->turns - column * row->turns_per_cell;
-    const shoal_real built = saturate(row->build - column * row->build_per_cell);
+    const shoal_real turns = row->turns - column * wave->turns_per_cell;
+    const shoal_real built = saturate(row->build - column * (0.5f * wave->turns_per_cell));
     const shoal_real size = built * built * (3.0f - 2.0f * built) * (0.5f * sim->def.wave_height);
-    return (incoming_heights){size * shoal_sine(turns - row->turns_per_substep),
-                              size * shoal_sine(turns + row->turns_per_substep)};
+    return (incoming_heights){size * shoal_sine(turns - wave->turns_per_substep),
+                              size * shoal_sine(turns + wave->turns_per_substep)};
 }
 
 /* Straight lines between the samples, and calm on either side. */
@@ -74,7 +71,7 @@ SHOAL_FN incoming_heights incoming_at(const shoal_sim *sim, const incoming_row *
                                       shoal_real depth) {
     const incoming_heights wave =
         sim->def.wave_series_count ? series_heights(sim, row, x) : swell_heights(sim, row, x);
-    const shoal_real share = saturate(depth * (1 / (0.3f * sim->def.wave_depth)) - 1.0f);
+    const shoal_real share = saturate(depth * sim->incoming.fade_per_metre - 1.0f);
     return (incoming_heights){wave.before * share, wave.after * share};
 }
 

@@ -98,6 +98,7 @@ static void deepen(shoal_sim *sim, double deepest) {
     shoal_refresh_taps(sim, sim->previous, shoal_whole(sim));
     sim->substeps = substeps;
     sim->kernels->prepare(sim);
+    shoal_edges_derive(sim);
 }
 
 static SHOAL_NOINLINE shoal_status edit(shoal_sim *sim, int32_t x, int32_t y,

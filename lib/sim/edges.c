@@ -66,7 +66,12 @@ static void time_incoming(shoal_sim *sim) {
     const shoal_sim_def *def = &sim->def;
     const double depth = fmax(def->wave_depth, SHOAL_FLOOR);
     const double crossing = def->cell_size / sqrt(def->gravity * depth);
-    shoal_incoming wave = {heading(def, 0) * crossing, heading(def, 1) * crossing, 0, 0};
+    shoal_incoming wave = {.x_lag = heading(def, 0) * crossing,
+                           .y_lag = heading(def, 1) * crossing,
+                           .frequency = 1.0 / def->wave_period,
+                           .fade_per_metre = 1 / (0.3f * (float)depth)};
+    wave.turns_per_cell = (float)(wave.x_lag * wave.frequency);
+    wave.turns_per_substep = (float)(def->dt / sim->substeps * wave.frequency);
     for (int32_t axis = 0; axis < 2; axis++) {
         /* A swell starts from the corner that it meets first. A record is of the first cell past
          * the absorbing ones. */

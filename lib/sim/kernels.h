@@ -10,7 +10,8 @@ typedef struct shoal_substep {
     float *next; /* holds the previous heights until they are replaced */
     double time; /* of the current heights */
     bool ends_step;
-    bool cached; /* read the weights, where otherwise they are worked out from depth */
+    bool streams; /* its rows come from beyond the caches */
+    bool cached;  /* read the weights, where otherwise they are worked out from depth */
 } shoal_substep;
 
 typedef struct shoal_sim_kernels {

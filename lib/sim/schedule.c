@@ -16,7 +16,7 @@
 #include "sim/kernels.h"
 
 /* Less work than this, in row_work's units, takes about as long as waking a thread. */
-#define LEAST_WORK_PER_BAND 8192
+#define LEAST_WORK_PER_BAND 3072
 
 #define MAX_BANDS 256
 
@@ -40,7 +40,7 @@ static bool wraps(const shoal_sim *sim, shoal_side side) {
 shoal_plan shoal_plan_pass(const shoal_sim *sim, int32_t substeps) {
     const shoal_host *host = &sim->host;
     const int32_t height = sim->def.height;
-    shoal_plan plan = {.substeps = shoal_lesser(substeps, SHOAL_MAX_PASS), .front_rows = 8};
+    shoal_plan plan = {.substeps = shoal_lesser(substeps, SHOAL_MAX_PASS), .front_rows = 16};
     if (host->tile_steps > 0)
         plan.substeps = shoal_lesser(plan.substeps, host->tile_steps);
 
@@ -55,10 +55,19 @@ shoal_plan shoal_plan_pass(const shoal_sim *sim, int32_t substeps) {
         plan.substeps = shoal_lesser(plan.substeps, shoal_greater(height / plan.bands / 2, 1));
 
     /* Stored weights save a third of the arithmetic for twice the memory traffic, which a lone step
-     * gains from only while the grid stays in the caches. */
-    plan.cached = sim->weights && (plan.substeps > 1 || sim->bytes <= 16 * sim->cache_bytes);
-    plan.tile_groups = host->tile_width ? shoal_groups_over(host->tile_width) : 256;
-    if (plan.substeps == 1 || wraps(sim, SHOAL_WEST))
+     * gains from only while the grid stays in a fast cache. */
+    const size_t band_bytes = sim->bytes / (size_t)plan.bands;
+    plan.cached = sim->weights && (plan.substeps > 1 || band_bytes <= sim->fast_cache_bytes);
+    plan.streams = band_bytes > sim->cache_bytes;
+
+    /* A tile is as wide as lets the wavefront's rows stay in the cache. */
+    const size_t group_bytes = SHOAL_GROUP * sizeof(float) * (plan.cached ? 7 : 3);
+    const size_t fitting =
+        sim->fast_cache_bytes / (size_t)(plan.substeps + plan.front_rows) / group_bytes;
+    plan.tile_groups = host->tile_width ? shoal_groups_over(host->tile_width)
+                                        : shoal_greater((int32_t)fitting, 32);
+    if (plan.substeps == 1 || wraps(sim, SHOAL_WEST) ||
+        (!host->tile_width && plan.tile_groups >= sim->row_groups))
         plan.tile_groups = sim->row_groups + plan.substeps;
     return plan;
 }
@@ -89,7 +98,7 @@ static bool step_area(const pass *job, int32_t s, shoal_area groups) {
            sim->kernels->is_finite(sim, job->substeps[s].next, groups);
 }
 
-/* Rows past the top are the bottom ones again: only the triangle at a wrapped edge has any. */
+/* Rows past the top are the bottom ones again: the last triangle is half at each end. */
 static bool step_piece(const pass *job, int32_t s, shoal_area piece) {
     const int32_t height = job->sim->def.height;
     const shoal_area wrapped = {piece.x0, shoal_greater(piece.y0 - height, 0), piece.x1,
@@ -119,12 +128,15 @@ static void sweep(pass *job, int32_t index, band rows) {
     }
 }
 
+/* Walls need no triangles, but bands that shrink from them too give every thread one to fill. */
+static bool has_triangles(const pass *job) {
+    return job->plan.substeps > 1 && (job->plan.bands > 1 || wraps(job->sim, SHOAL_SOUTH));
+}
+
 static void sweep_trapezoid(int32_t index, void *context) {
     pass *job = context;
-    const bool wrap = wraps(job->sim, SHOAL_SOUTH);
-    sweep(job, index,
-          (band){job->borders[index], job->borders[index + 1], index > 0 || wrap ? 1 : 0,
-                 index < job->plan.bands - 1 || wrap ? -1 : 0});
+    const int32_t slope = has_triangles(job);
+    sweep(job, index, (band){job->borders[index], job->borders[index + 1], slope, -slope});
 }
 
 /* The one at the top of a band. */
@@ -154,6 +166,7 @@ int32_t shoal_pass(shoal_sim *sim, int32_t done, int32_t count, int32_t *failed)
                             .next = sim->previous,
                             .time = ((double)step + (double)within / sim->substeps) * sim->def.dt,
                             .ends_step = within == sim->substeps - 1,
+                            .streams = plan.streams && s == 0,
                             .cached = plan.cached};
         sim->previous = sim->current;
         sim->current = job.substeps[s].next;
@@ -164,8 +177,8 @@ int32_t shoal_pass(shoal_sim *sim, int32_t done, int32_t count, int32_t *failed)
         sim->weights_ready = true;
     }
     shoal_parallel_for(&sim->host, sweep_trapezoid, plan.bands, &job);
-    if (plan.substeps > 1)
-        shoal_parallel_for(&sim->host, sweep_triangle, plan.bands - !wraps(sim, SHOAL_SOUTH), &job);
+    if (has_triangles(&job))
+        shoal_parallel_for(&sim->host, sweep_triangle, plan.bands, &job);
 
     int32_t first = SHOAL_MAX_PASS;
     for (int32_t i = 0; i < plan.bands; i++)

@@ -11,6 +11,7 @@ typedef struct shoal_plan {
     int32_t bands;       /* of rows, which threads take */
     int32_t tile_groups; /* a tile's width */
     int32_t front_rows;  /* rows that the wavefront moves at a time */
+    bool streams;        /* whether the grid is too large for the caches */
     bool cached;         /* whether to read stored weights */
 } shoal_plan;
 

@@ -77,6 +77,7 @@ shoal_status shoal_sim_allocate(const shoal_sim_def *def, bool sources, const sh
                        .host = *host,
                        .kernels = shoal_sim_kernels_for(host->isa),
                        .cache_bytes = shoal_system_cache_bytes(),
+                       .fast_cache_bytes = shoal_system_fast_cache_bytes(),
                        .row_groups = shoal_groups_over(def->width),
                        .blocks_x = shoal_greater(def->width / SHOAL_BLOCK, 1),
                        .blocks_y = shoal_greater(def->height / SHOAL_BLOCK, 1)};

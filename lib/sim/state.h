@@ -50,6 +50,8 @@ typedef struct shoal_absorber {
 typedef struct shoal_incoming {
     double x_lag, y_lag, lag;
     double phase_lag; /* as lag, but fixed in the world, so that scrolling leaves crests in place */
+    double frequency;
+    float turns_per_cell, turns_per_substep, fade_per_metre;
 } shoal_incoming;
 
 typedef struct shoal_event {
@@ -68,7 +70,7 @@ struct shoal_sim {
     shoal_sim_def def; /* without its bed and its series */
     shoal_host host;
     const struct shoal_sim_kernels *kernels;
-    size_t cache_bytes;
+    size_t cache_bytes, fast_cache_bytes;
 
     /* One allocation holds every array below. */
     void *memory;

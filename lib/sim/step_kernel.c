@@ -7,6 +7,7 @@
 #include <shoal/gpu/rule.h>
 
 #include "sim/absorb.h"
+#include "sim/breakers.h"
 #include "sim/foam.h"
 #include "sim/kernels.h"
 #include "sim/model.h"
@@ -35,24 +36,13 @@ typedef struct row {
     const shoal_sim *sim;
     const shoal_substep *substep;
     int32_t y;
+    bool streams;
     rows heights, depth;
     float *next;
     const float *weights;
     const shoal_group *groups;
     incoming_row wave;
 } row;
-
-/* The vectors of a run in which the shader model may break. Whether one does is hard to predict, so
- * they are marked without a branch, and broken together afterwards. */
-typedef struct breakers {
-    ptrdiff_t last; /* the run's last vector, as an offset into a plane */
-    uint64_t marks; /* bit i is for the vector i before it */
-} breakers;
-
-enum {
-    MARKED_GROUPS = 64 * SHOAL_LANES / SHOAL_GROUP,
-    MOST_MARKED_RUNS = 64
-};
 
 static void prepare(shoal_sim *sim) {
     model_terms *terms = (model_terms *)sim->terms;
@@ -118,33 +108,27 @@ SHOAL_FN shoal_real absorb_evenly(const row *at, ptrdiff_t x, shoal_real k, shoa
                   next);
 }
 
+SHOAL_FN shoal_shader_weights shader_weights(method how, const shoal_shader_terms *terms,
+                                             const row *at, ptrdiff_t x) {
+    if (!how.cached)
+        return shoal_shader_weigh(*terms, cross_at(at->depth, x));
+    const float *stored = at->weights + x * 4;
+    return (shoal_shader_weights){shoal_load(stored), shoal_load(stored + SHOAL_LANES),
+                                  shoal_load(stored + (ptrdiff_t)2 * SHOAL_LANES),
+                                  shoal_load(stored + (ptrdiff_t)3 * SHOAL_LANES)};
+}
+
 SHOAL_FN shoal_real shader_next(method how, const shoal_shader_terms *terms, const row *at,
                                 ptrdiff_t x, shoal_cross u, shoal_real previous, uint64_t *marks) {
-    shoal_shader_weights weights;
-    if (how.cached) {
-        const float *stored = at->weights + x * 4;
-        weights = (shoal_shader_weights){shoal_load(stored), shoal_load(stored + SHOAL_LANES),
-                                         shoal_load(stored + (ptrdiff_t)2 * SHOAL_LANES),
-                                         shoal_load(stored + (ptrdiff_t)3 * SHOAL_LANES)};
-    } else {
-        weights = shoal_shader_weigh(*terms, cross_at(at->depth, x));
-    }
-    shoal_real next = shoal_shader_advance(weights, u, previous);
-    if (how.kind == SHOAL_KIND_DEEP)
-        return next;
+    const shoal_shader_weights weights = shader_weights(how, terms, at, x);
     const shoal_real depth = shoal_load(at->depth.here + x);
-    if (how.kind == SHOAL_KIND_FULL) {
-        if (absorbs(at, x))
-            next = absorb_evenly(at, x, weights.k, u.c, previous, next);
-        return shoal_any(shoal_shader_breaks(*terms, depth, next))
-                   ? shoal_shader_break(*terms, depth, next)
-                   : next;
-    }
-    /* Nearly all of a surf group is shallow, so height alone is the quicker test there. */
-    const shoal_mask breaks = how.kind == SHOAL_KIND_SURF
-                                  ? shoal_less(terms->amplitude, shoal_abs(next))
-                                  : shoal_shader_breaks(*terms, depth, next);
-    *marks = 2 * *marks + shoal_any(breaks);
+    shoal_real next = shoal_shader_advance(weights, u, previous);
+    if (how.kind == SHOAL_KIND_FULL && absorbs(at, x))
+        next = absorb_evenly(at, x, weights.k, u.c, previous, next);
+    const bool breaks = shoal_any(shoal_shader_breaks(*terms, depth, next));
+    if (how.kind == SHOAL_KIND_FULL)
+        return breaks ? shoal_shader_break(*terms, depth, next) : next;
+    *marks = 2 * *marks + breaks;
     return next;
 }
 
@@ -195,11 +179,68 @@ SHOAL_FN void step_vector(method how, const model_terms *terms, const row *at, p
     shoal_store(at->next + x, next);
 }
 
+/* Starts loading what a group needs that the row below has not. */
+SHOAL_FN void fetch(method how, const row *at, ptrdiff_t x) {
+    __builtin_prefetch(at->heights.above + x);
+    __builtin_prefetch(at->next + x, 1);
+    if (how.cached)
+        for (ptrdiff_t line = 0; line < 4; line++)
+            __builtin_prefetch(at->weights + 4 * x + line * SHOAL_GROUP);
+    else if (how.model != SHOAL_MODEL_RIPPLE)
+        __builtin_prefetch(at->depth.above + x);
+}
+
+/* The processor's own prefetching falls behind when there is so much arithmetic between loads. */
+SHOAL_FN void fetch_ahead(method how, const row *at, ptrdiff_t x) {
+    if (at->streams)
+        fetch(how, at, x + 256);
+}
+
+SHOAL_FN void finish_sum(method how, const shoal_shader_terms *terms, float *to, shoal_real sum,
+                         uint64_t *marks) {
+    shoal_store(to, shoal_floor(sum));
+    /* Nearly all of a surf group is shallow, so height alone is a good enough test to mark by. */
+    if (how.kind == SHOAL_KIND_SURF)
+        *marks = 2 * *marks + shoal_any(shoal_less(terms->amplitude, shoal_abs(sum)));
+}
+
+SHOAL_FN shoal_real sum_at(method how, const shoal_shader_terms *terms, const row *at,
+                           ptrdiff_t x) {
+    return shoal_shader_sum(shader_weights(how, terms, at, x), cross_at(at->heights, x),
+                            shoal_load(at->next + x));
+}
+
+/* The shader model in open water, where the time goes. A vector is one long chain of dependent
+ * operations, and few of those fit in flight, so each is finished a group after it is begun. */
+SHOAL_FN uint64_t step_open_run(method how, const shoal_shader_terms *terms, const row *at,
+                                int32_t first, int32_t end) {
+    uint64_t marks = 0;
+    shoal_real sums[SHOAL_GROUP / SHOAL_LANES];
+    ptrdiff_t x = (ptrdiff_t)first * SHOAL_GROUP;
+    fetch_ahead(how, at, x);
+    for (ptrdiff_t i = 0; i < SHOAL_GROUP / SHOAL_LANES; i++)
+        sums[i] = sum_at(how, terms, at, x + i * SHOAL_LANES);
+    for (; x < (ptrdiff_t)(end - 1) * SHOAL_GROUP; x += SHOAL_GROUP) {
+        fetch_ahead(how, at, x + SHOAL_GROUP);
+        for (ptrdiff_t i = 0; i < SHOAL_GROUP / SHOAL_LANES; i++) {
+            const shoal_real begun = sum_at(how, terms, at, x + SHOAL_GROUP + i * SHOAL_LANES);
+            finish_sum(how, terms, at->next + x + i * SHOAL_LANES, sums[i], &marks);
+            sums[i] = begun;
+        }
+    }
+    for (ptrdiff_t i = 0; i < SHOAL_GROUP / SHOAL_LANES; i++)
+        finish_sum(how, terms, at->next + x + i * SHOAL_LANES, sums[i], &marks);
+    return marks;
+}
+
 /* Gives the marks of the vectors that may break. */
 SHOAL_FN uint64_t step_run(method how, const model_terms *terms, const row *at, int32_t first,
                            int32_t end) {
+    if (how.model == SHOAL_MODEL_SHADER && how.kind < SHOAL_KIND_SHORE)
+        return step_open_run(how, &terms->shader, at, first, end);
     uint64_t marks = 0;
     for (ptrdiff_t group = first; group < end; group++) {
+        fetch_ahead(how, at, group * SHOAL_GROUP);
         const uint32_t solid = how.kind >= SHOAL_KIND_SHORE ? at->groups[group].solid : 0;
         for (int32_t lane = 0; lane < SHOAL_GROUP; lane += SHOAL_LANES)
             step_vector(how, terms, at, group * SHOAL_GROUP + lane, solid >> lane, &marks);
@@ -211,6 +252,7 @@ SHOAL_FN row row_at(method how, const shoal_sim *sim, const shoal_substep *subst
     row at = {.sim = sim,
               .substep = substep,
               .y = y,
+              .streams = substep->streams,
               .heights = rows_at(sim, substep->current, y),
               .next = shoal_row(sim, substep->next, y),
               .weights = how.cached ? weights_row(sim, y) : NULL,
@@ -240,30 +282,20 @@ static SHOAL_NOINLINE void step_full_run(const shoal_sim *sim, const shoal_subst
         full_run(SHOAL_MODEL_OCEAN, sim, substep, y, first, end);
 }
 
-static SHOAL_NOINLINE void break_marked(const shoal_sim *sim, float *next, const breakers *runs,
-                                        int32_t count) {
-    const shoal_shader_terms terms = ((const model_terms *)sim->terms)->shader;
-    const float *depth = sim->depth;
-    for (int32_t i = 0; i < count; i++) {
-        for (uint64_t marks = runs[i].marks; marks; marks &= marks - 1) {
-            const ptrdiff_t at = runs[i].last - (ptrdiff_t)__builtin_ctzll(marks) * SHOAL_LANES;
-            shoal_store(next + at, shoal_shader_break(terms, shoal_load(depth + at),
-                                                      shoal_load_once(next + at)));
-        }
-    }
-}
-
 SHOAL_FN void step_rows(shoal_model model, bool cached, const shoal_sim *sim,
                         const shoal_substep *substep, shoal_area groups) {
     const method deep = {model, SHOAL_KIND_DEEP, cached}, surf = {model, SHOAL_KIND_SURF, cached},
                  shore = {model, SHOAL_KIND_SHORE, cached};
     const model_terms terms = *(const model_terms *)sim->terms;
-    breakers marked[MOST_MARKED_RUNS];
+    marked_run marked[MOST_MARKED_RUNS];
     int32_t count = 0;
     for (int32_t y = groups.y0; y < groups.y1; y++) {
         if (sim->row_work[y] == 0)
             continue;
         const row at = row_at(deep, sim, substep, y);
+        /* Each later substep reaches a group further west, where the caches have gone cold. */
+        if (groups.x0 > 1)
+            fetch(deep, &at, (ptrdiff_t)(groups.x0 - 2) * SHOAL_GROUP);
         for (int32_t first = groups.x0, end; first < groups.x1; first = end) {
             const shoal_kind kind = shoal_group_work(at.groups[first]);
             end = shoal_lesser(first + at.groups[first].run, groups.x1);
@@ -275,10 +307,10 @@ SHOAL_FN void step_rows(shoal_model model, bool cached, const shoal_sim *sim,
                 step_run(shore, &terms, &at, first, end);
             } else if (kind != SHOAL_KIND_LAND && model == SHOAL_MODEL_SHADER) {
                 end = shoal_lesser(end, first + MARKED_GROUPS);
-                marked[count++] =
-                    (breakers){y * sim->stride + (ptrdiff_t)end * SHOAL_GROUP - SHOAL_LANES,
-                               kind == SHOAL_KIND_SURF ? step_run(surf, &terms, &at, first, end)
-                                                       : step_run(shore, &terms, &at, first, end)};
+                marked[count++] = (marked_run){
+                    (int32_t)(y * sim->stride) + end * SHOAL_GROUP - SHOAL_LANES,
+                    kind == SHOAL_KIND_SURF ? step_run(surf, &terms, &at, first, end)
+                                            : step_run(shore, &terms, &at, first, end)};
                 if (count == MOST_MARKED_RUNS) {
                     break_marked(sim, substep->next, marked, count);
                     count = 0;

@@ -112,7 +112,7 @@ START_TEST(a_large_grid_has_work_for_64_threads) {
     ck_assert_int_ge(shoal_plan_pass(sim, 1).bands, 64);
     ck_assert_int_ge(shoal_plan_pass(sim, 32).bands, 64);
     ck_assert_int_ge(shoal_pass(sim, 0, 32, &failed), 8);
-    ck_assert_int_ge(least, 63); /* the triangles between 64 bands */
+    ck_assert_int_ge(least, 64);
     ck_assert_int_lt(least, INT32_MAX);
     shoal_sim_destroy(sim);
 }

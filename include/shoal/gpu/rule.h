@@ -94,11 +94,17 @@ SHOAL_FN shoal_shader_weights shoal_shader_weigh(shoal_shader_terms terms, shoal
 
 /* The drift's products can be subnormal, but flushing one cannot change the result: it is lost in
  * any sum over 2^-100, and a change that small is lost in u, or is floored. */
-SHOAL_FN shoal_real shoal_shader_advance(shoal_shader_weights weights, shoal_cross u,
-                                         shoal_real previous) {
+SHOAL_FN shoal_real shoal_shader_sum(shoal_shader_weights weights, shoal_cross u,
+                                     shoal_real previous) {
     SHOAL_LET wave = weights.keep * (u.c - previous) + weights.k * shoal_laplacian(u);
     SHOAL_LET drift = weights.ax * (u.r - u.l) + weights.ay * (u.t - u.d);
     SHOAL_LET next = u.c + (wave - drift);
+    return next;
+}
+
+SHOAL_FN shoal_real shoal_shader_advance(shoal_shader_weights weights, shoal_cross u,
+                                         shoal_real previous) {
+    SHOAL_LET next = shoal_shader_sum(weights, u, previous);
     return shoal_floor(next);
 }
 
