@@ -26,8 +26,8 @@ static const named_scene scenes[] = {
     {"springs", SHOAL_MODEL_SHADER, 81, 70, WITH_ALL & ~WITH_CALM, 0x6af4b61615d38a51u},
     {"puddle", SHOAL_MODEL_RIPPLE, 67, 45, WITH_SOLIDS | WITH_EDGES, 0x2333bcc8c596ee4eu},
     {"millpond", SHOAL_MODEL_RIPPLE, 200, 40, WITH_CALM | WITH_FOAM, 0xff4620895bd52cf1u},
-    {"basin", SHOAL_MODEL_OCEAN, 90, 33, WITH_SOLIDS, 0x78de8bf7a34325a1u},
-    {"headland", SHOAL_MODEL_OCEAN, 99, 40, WITH_ALL, 0xa4cb155717bafc06u},
+    {"basin", SHOAL_MODEL_OCEAN, 90, 33, WITH_SOLIDS, 0x42cac9e59c07fb27u},
+    {"headland", SHOAL_MODEL_OCEAN, 99, 40, WITH_ALL, 0xae1d1c6601ce64b2u},
 };
 
 typedef struct variation {
@@ -51,6 +51,43 @@ static bool play(shoal_sim *sim, variation how, shoal_error *error) {
     return fine;
 }
 
+/* Bakes the scene's terrain, and folds that and queries of the whole surface into the hash. */
+static bool look_around(const shoal_sim *sim, const shoal_sim_def *def, const shoal_host *host,
+                        uint64_t *hash, shoal_error *error) {
+    shoal_coast_def land;
+    shoal_coast_defaults(&land, sizeof land);
+    land.terrain = def->bed.terrain;
+    land.bounds = (shoal_bounds){0, 0, def->width * def->cell_size, def->height * def->cell_size};
+    land.min_radius = 10;
+    shoal_coast *coast;
+    if (shoal_coast_bake(&land, host, &coast, error) != SHOAL_OK)
+        return false;
+    for (shoal_coast_field field = 0; field < SHOAL_COAST_FIELD_COUNT; field++)
+        *hash = 3 * *hash + shoal_hash(shoal_coast_view(coast, field));
+
+    shoal_surface_def sea;
+    shoal_surface_defaults(&sea, sizeof sea);
+    sea.sim = sim;
+    sea.coast = coast;
+    sea.wave_height = 1;
+    sea.analytic = SHOAL_ANALYTIC_ON;
+    static float planes[3][30][50];
+    const shoal_surface_grid grid = {.x = -3,
+                                     .y = -2,
+                                     .step_x = 3.25,
+                                     .step_y = 2.125,
+                                     .normal[0] = shoal_buffer_of(planes[0][0], 50, 30),
+                                     .displacement[2] = shoal_buffer_of(planes[1][0], 50, 30),
+                                     .foam = shoal_buffer_of(planes[2][0], 50, 30)};
+    shoal_surface *surface;
+    const bool fine = shoal_surface_create(&sea, host, &surface, error) == SHOAL_OK &&
+                      shoal_surface_export(surface, 77.5, &grid, error) == SHOAL_OK;
+    *hash += shoal_hash(shoal_view_of(planes[0][0], 50, 90));
+    shoal_surface_destroy(surface);
+    shoal_coast_destroy(coast);
+    return fine;
+}
+
 static bool matches(const named_scene *named, const random_scene *scene, shoal_isa isa,
                     variation how) {
     shoal_host host = host_with(isa, how.threads);
@@ -59,9 +96,11 @@ static bool matches(const named_scene *named, const random_scene *scene, shoal_i
     shoal_error error;
     set_hostile_float_mode(how.hostile_mode);
     shoal_sim *sim = random_scene_start(scene, &host);
-    const bool fine = play(sim, how, &error);
+    bool fine = play(sim, how, &error);
+    uint64_t hash = state_hash(sim);
+    if (fine && named->model == SHOAL_MODEL_OCEAN)
+        fine = look_around(sim, &scene->def, &host, &hash, &error);
     set_hostile_float_mode(false);
-    const uint64_t hash = state_hash(sim);
     shoal_sim_destroy(sim);
     if (fine && hash == named->hash)
         return true;

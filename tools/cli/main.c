@@ -4,19 +4,12 @@
 #include "cli/command.h"
 
 /* Each is defined in the file of its name. */
-extern const command run_command;
-extern const command bench_command;
-extern const command bake_command;
-extern const command validate_command;
-extern const command compare_command;
-extern const command info_command;
-extern const command render_command;
-extern const command pack_command;
+extern const command run_command, render_command, validate_command, compare_command, pack_command,
+    bake_command, info_command, bench_command;
 
-static const command *const commands[] = {
-    &run_command,  &validate_command, &compare_command, &info_command, &render_command,
-    &pack_command, &bench_command,    &bake_command,    NULL,
-};
+static const command *const commands[] = {&run_command,     &render_command, &validate_command,
+                                          &compare_command, &pack_command,   &bake_command,
+                                          &info_command,    &bench_command,  NULL};
 
 static void print_help(FILE *to) {
     fputs("Usage: shoal COMMAND [ARGUMENT...]\n\n"

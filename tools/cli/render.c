@@ -350,7 +350,7 @@ static exit_status run(const arguments *given, json_t *report, shoal_error *erro
 const command render_command = {
     .name = "render",
     .operands = "SCENE|TERRAIN",
-    .summary = "Draw a scene or a terrain as water, or one of its fields as a map",
+    .summary = "Draw a scene or a terrain as water, or one of its fields as a map.",
     .example = "shoal render lagoon --out lagoon.png",
     .least_operands = 1,
     .most_operands = 1,

@@ -1,5 +1,4 @@
 /* The options of reading, from the command line or from a scene. */
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -67,17 +66,6 @@ read_options read_defaults(plane_role role) {
 }
 
 /* Case, dashes and underscores do not count. */
-static bool same_name(const char *one, const char *other) {
-    for (;; one++, other++) {
-        one += strspn(one, "-_");
-        other += strspn(other, "-_");
-        if (tolower((unsigned char)*one) != tolower((unsigned char)*other))
-            return false;
-        if (!*one)
-            return true;
-    }
-}
-
 static const option *find_option(const char *key) {
     const option *const tables[] = {layout_options, terrain_options};
     for (size_t i = 0; i < COUNT(tables); i++)

@@ -22,11 +22,6 @@ static folded fold(const char *name) {
     return plain;
 }
 
-bool same_name(const char *a, const char *b) {
-    const folded first = fold(a), second = fold(b);
-    return strcmp(first.letters, second.letters) == 0;
-}
-
 bool key_has_name(const scene_key *key, const char *name) {
     return same_name(key->name, name) || (key->alias && same_name(key->alias, name));
 }

@@ -10,7 +10,6 @@
 
 /* ---- names.c ---- */
 
-bool same_name(const char *a, const char *b);
 bool key_has_name(const scene_key *key, const char *name);
 
 /* Refuses a name that is in none of the tables, is given twice or is another model's. The list of

@@ -1,5 +1,6 @@
 #include "util/util.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -39,4 +40,15 @@ json_t *json_hash(uint64_t hash) {
     char digits[17];
     snprintf(digits, sizeof digits, "%016" PRIx64, hash);
     return json_string(digits);
+}
+
+bool same_name(const char *one, const char *other) {
+    for (;; one++, other++) {
+        one += strspn(one, "-_");
+        other += strspn(other, "-_");
+        if (tolower((unsigned char)*one) != tolower((unsigned char)*other))
+            return false;
+        if (!*one)
+            return true;
+    }
 }

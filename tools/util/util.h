@@ -14,6 +14,9 @@ void explain(shoal_error *error, const char *format, ...) __attribute__((format(
 /* For `return fail(...)`. A message names the bad value and the way out. */
 #define fail(error, ...) (explain(error, __VA_ARGS__), false)
 
+/* Whatever their case, dashes and underscores. */
+bool same_name(const char *one, const char *other);
+
 /* On a clock that only goes forward. */
 double seconds_now(void);
 
