@@ -203,7 +203,8 @@ static void squeeze(const shoal_variant *rule, const shoal_inputs *in, double de
     const double broken = rule->limit == LIMIT_SIGN_LOST ? blend : copysign(blend, out->expected);
     const double share_doubt = in->depth_doubt / shoal_most(n[NUMBER_BREAK_DEPTH], 1e-4);
     const double slope = threshold == 0 ? shoal_most(1, n[NUMBER_BREAK_SHARPNESS]) : 1;
-    const double allowed = slope * out->allowed + share * fabs(amplitude) * TANH_ERROR +
+    const double allowed = slope * out->allowed +
+                           share * fabs(amplitude) * (TANH_ERROR + rule->amplitude_doubt / 8) +
                            (12 * SHOAL_EPSILON + share_doubt) * (size + fabs(amplitude));
     const bool may_stand = size - margin <= threshold;
     if (may_stand && fabs(target - out->expected) - out->allowed <= fabs(target - broken) - allowed)

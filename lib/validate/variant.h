@@ -220,7 +220,7 @@ typedef struct shoal_variant {
     bool half_arithmetic;
     bool truncates; /* stores round toward zero, which a fit must not mistake for damping */
     double unorm_low, unorm_high, velocity_step;
-    double amplitude_doubt; /* as a share: a fitted breaking threshold is not known exactly */
+    double amplitude_doubt; /* as a share: a fitted breaking amplitude is not known exactly */
 } shoal_variant;
 
 #endif

@@ -61,8 +61,8 @@ world make_world(shoal_model model, int32_t width, int32_t height, bool sources,
     def->model = model;
     def->width = width;
     def->height = height;
-    def->clamp_low = -0.5f;
-    def->clamp_high = 0.5f;
+    def->clamp_low = -0.35f;
+    def->clamp_high = 0.35f;
     if (model == SHOAL_MODEL_OCEAN) {
         def->dt = 0.05;
         def->damping = 0.2f;
