@@ -64,7 +64,7 @@ shoal_status shoal_incoming_depth(shoal_sim *sim, shoal_error *error) {
 
 static void time_incoming(shoal_sim *sim) {
     const shoal_sim_def *def = &sim->def;
-    const double depth = fmax(def->wave_depth, SHOAL_FLOOR);
+    const double depth = fmaxf(def->wave_depth, SHOAL_FLOOR);
     const double crossing = def->cell_size / sqrt(def->gravity * depth);
     shoal_incoming wave = {.x_lag = heading(def, 0) * crossing,
                            .y_lag = heading(def, 1) * crossing,

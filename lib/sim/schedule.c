@@ -37,6 +37,11 @@ static bool wraps(const shoal_sim *sim, shoal_side side) {
     return sim->def.edges[side] == SHOAL_EDGE_WRAP;
 }
 
+/* A band must be tall enough for the triangles at both its ends. */
+static int32_t substeps_within(int32_t height, shoal_plan plan) {
+    return shoal_lesser(plan.substeps, shoal_greater(height / plan.bands / 2, 1));
+}
+
 shoal_plan shoal_plan_pass(const shoal_sim *sim, int32_t substeps) {
     const shoal_host *host = &sim->host;
     const int32_t height = sim->def.height;
@@ -44,15 +49,14 @@ shoal_plan shoal_plan_pass(const shoal_sim *sim, int32_t substeps) {
     if (host->tile_steps > 0)
         plan.substeps = shoal_lesser(plan.substeps, host->tile_steps);
 
-    int64_t bands = shoal_lesser(shoal_lesser(host->threads, MAX_BANDS), (height + 1) / 2);
-    if (host->tile_steps == 0) {
-        const int64_t worthwhile = sim->total_work * plan.substeps / LEAST_WORK_PER_BAND;
-        bands = worthwhile < bands ? worthwhile : bands;
-    }
-    plan.bands = shoal_greater((int32_t)bands, 1);
-    /* A band must be tall enough for the triangles at both its ends. */
+    plan.bands = shoal_lesser(shoal_lesser(host->threads, MAX_BANDS), (height + 1) / 2);
+    /* A host that sets the tiles gets the threads that it asks for, however small the grid. */
+    while (plan.bands > 1 && host->tile_steps == 0 &&
+           sim->total_work * substeps_within(height, plan) <
+               (int64_t)LEAST_WORK_PER_BAND * plan.bands)
+        plan.bands--;
     if (plan.bands > 1 || wraps(sim, SHOAL_SOUTH))
-        plan.substeps = shoal_lesser(plan.substeps, shoal_greater(height / plan.bands / 2, 1));
+        plan.substeps = substeps_within(height, plan);
 
     /* Stored weights save a third of the arithmetic for twice the memory traffic, which a lone step
      * gains from only while the grid stays in a fast cache. */

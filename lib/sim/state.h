@@ -63,6 +63,7 @@ typedef struct shoal_event {
     };
 } shoal_event;
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): grouped by subject, and there is one */
 struct shoal_sim {
     /* The rule's terms, as vectors of the kernels' width. */
     _Alignas(64) float terms[9 * SHOAL_GROUP];

@@ -7,7 +7,7 @@
 
 /* Points off the plane get another value. */
 static void keep_inside(float *column, const placement *at, float outside, const workspace *work) {
-    EACH_VECTOR(i, work) {
+    EACH_VECTOR (i, work) {
         shoal_store(column + i, shoal_select(is_set(at->inside + i), shoal_load(column + i),
                                              shoal_splat(outside)));
     }
@@ -37,7 +37,7 @@ static void read_coast_field(const shoal_world *world, shoal_coast_field field, 
 /* Over deep water and land, the fields that only trains need are left unread. */
 static void read_train_fields(const shoal_world *world, const placement *at, workspace *work) {
     bool shallow = false;
-    EACH_VECTOR(i, work) {
+    EACH_VECTOR (i, work) {
         shoal_seabed bed = seabed_of(work, i);
         bed.wave_distance = shoal_splat(0.0f);
         shallow |= shoal_any(shoal_has_train(world->sea.uniforms.shore, bed));
@@ -140,7 +140,7 @@ static void read_ripples(const shoal_world *world, const placement *at, uint64_t
 /* An ocean model's depth stands in where no coast gives one. */
 static void read_sim_depth(const shoal_world *world, const placement *at, workspace *work) {
     shoal_mask unbaked = shoal_mask_from_bits(0);
-    EACH_VECTOR(i, work) {
+    EACH_VECTOR (i, work) {
         unbaked = shoal_either(unbaked, shoal_not(is_set(work->baked + i)));
     }
     if (!world->depth.data || !shoal_any(unbaked))
@@ -148,7 +148,7 @@ static void read_sim_depth(const shoal_world *world, const placement *at, worksp
     shoal_column own;
     sample_plane(&world->depth, &at->x, &at->y, work->count, own);
     keep_inside(own, at, SHOAL_DEEP, work);
-    EACH_VECTOR(i, work) {
+    EACH_VECTOR (i, work) {
         float *depth = work->coast[SHOAL_COAST_HEIGHT] + i;
         shoal_store(depth,
                     shoal_select(is_set(work->baked + i), shoal_load(depth), shoal_load(own + i)));

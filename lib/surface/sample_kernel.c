@@ -54,7 +54,7 @@ static void measure_contacts(const shoal_world *world, const shoal_bundle *bundl
     for (int32_t n = 0; n < world->contact_count; n++) {
         const shoal_piercer *piercer = &world->contacts[n];
         uint64_t hits = 0;
-        EACH_VECTOR(i, work) {
+        EACH_VECTOR (i, work) {
             const shoal_real x = shoal_load(xs + i), y = shoal_load(ys + i);
             const shoal_mask within =
                 shoal_both(shoal_both(shoal_less(shoal_splat(piercer->west), x),
@@ -105,7 +105,7 @@ SHOAL_FN shoal_water waves_at(const shoal_wave_uniforms *uniforms, const shoal_b
 
 static void compose(const shoal_world *world, shoal_bundle *bundle, const workspace *work) {
     const shoal_wave_uniforms *uniforms = &world->sea.uniforms;
-    EACH_VECTOR(i, work) {
+    EACH_VECTOR (i, work) {
         const shoal_water water =
             uniforms->swell_count ? waves_at(uniforms, bundle, work, i) : shoal_calm_water();
         const shoal_normal normal =

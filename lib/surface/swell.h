@@ -79,12 +79,12 @@ static void invert_swell(const shoal_sea *sea, const shoal_bundle *bundle, works
     for (int32_t round = 0; round < MOST_ROUNDS && moving; round++) {
         const uint64_t moved = moving;
         moving = 0;
-        EACH_VECTOR(i, work) {
+        EACH_VECTOR (i, work) {
             if (moved >> i & 1 &&
                 close_in(sea, shoal_load(goal_x + i), shoal_load(goal_y + i), i, work))
                 moving |= UINT64_C(1) << i;
         }
-        EACH_VECTOR(i, work) {
+        EACH_VECTOR (i, work) {
             if (moving >> i & 1)
                 sway(sea, bundle, i, work);
         }
@@ -93,7 +93,7 @@ static void invert_swell(const shoal_sea *sea, const shoal_bundle *bundle, works
 
 static void carry_points(shoal_bundle *bundle, const workspace *work) {
     shoal_column x, y;
-    EACH_VECTOR(i, work) {
+    EACH_VECTOR (i, work) {
         shoal_store(x + i, work->shifts[i / SHOAL_LANES].x);
         shoal_store(y + i, work->shifts[i / SHOAL_LANES].y);
     }
@@ -107,7 +107,7 @@ static void carry_points(shoal_bundle *bundle, const workspace *work) {
 /* Leaves the bundle's points where the water is, and the workspace's where it rests. */
 static void follow_swell(const shoal_world *world, shoal_bundle *bundle, workspace *work) {
     anchor_points(world, bundle, work);
-    EACH_VECTOR(i, work) {
+    EACH_VECTOR (i, work) {
         sway(&world->sea, bundle, i, work);
     }
     if (world->sea.sway == 0)

@@ -20,7 +20,7 @@ typedef struct workspace {
 } workspace;
 
 static void fill(float *column, float value, const workspace *work) {
-    EACH_VECTOR(i, work) {
+    EACH_VECTOR (i, work) {
         shoal_store(column + i, shoal_splat(value));
     }
 }

@@ -46,7 +46,7 @@ START_TEST(every_feature_has_one_hash_on_every_instruction_set) {
     const json_t *results = json_object_get(
         assert_runs("bench --size 70x45 --every-isa --threads 2 --seconds 0 --json")->json,
         "results");
-    size_t count = 0;
+    size_t count = 1;
     while (features[count].name)
         count++;
     ck_assert_uint_ge(json_array_size(results), 2 * count);

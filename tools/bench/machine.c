@@ -25,6 +25,7 @@ typedef struct probes {
 } probes;
 
 /* The two loops for one vector width. The volatiles keep the compiler from working them out. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): attributes cannot be bracketed */
 #define PROBES(name, lanes, attributes)                                                            \
     typedef float name##_vector __attribute__((vector_size(4 * (lanes)), aligned(4)));             \
     attributes static void name##_arithmetic(int32_t index, void *job) {                           \
@@ -53,6 +54,7 @@ typedef struct probes {
                                           *(name##_vector *)(cell + 2 * all.apart);                \
     }                                                                                              \
     static const probes name##_probes = {lanes, name##_arithmetic, name##_stream};
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 PROBES(single, 1, )
 PROBES(narrow, 4, )
