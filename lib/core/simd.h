@@ -209,32 +209,6 @@ SHOAL_FN void shoal_store(float *to, shoal_real x) {
 #endif
 }
 
-/* Stores the masked lanes side by side, and gives their number; a whole vector must fit at `to`.
- * Only AVX-512 can do that quickly. Elsewhere all the lanes go, so the rest must be harmless. */
-SHOAL_FN ptrdiff_t shoal_pack(float *to, shoal_mask mask, shoal_real x) {
-#if SHOAL_LANES == 16 && defined(__AVX512F__)
-    shoal_store(to, simde_mm512_mask_compress_ps(x, mask, x));
-    return __builtin_popcount(mask);
-#else
-    (void)mask;
-    shoal_store(to, x);
-    return SHOAL_LANES;
-#endif
-}
-
-/* Puts the same lanes back in their places in the vector at `to`. */
-SHOAL_FN ptrdiff_t shoal_unpack(float *to, shoal_mask mask, const float *from) {
-#if SHOAL_LANES == 16 && defined(__AVX512F__)
-    /* SIMDe has no 512-bit expand. */
-    shoal_store(to, _mm512_mask_expand_ps(shoal_load(to), mask, shoal_load(from)));
-    return __builtin_popcount(mask);
-#else
-    (void)mask;
-    shoal_store(to, shoal_load(from));
-    return SHOAL_LANES;
-#endif
-}
-
 /* 0, 1, 2, ... */
 SHOAL_FN shoal_real shoal_lane_numbers(void) {
     static const float numbers[SHOAL_MAX_LANES] = {0, 1, 2,  3,  4,  5,  6,  7,

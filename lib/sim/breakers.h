@@ -10,6 +10,7 @@
 
 #include <shoal/gpu/rule.h>
 
+#include "core/pack.h"
 #include "sim/state.h"
 
 enum {

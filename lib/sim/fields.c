@@ -66,6 +66,20 @@ void shoal_dry_solids(const shoal_sim *sim, shoal_area area) {
     dry(sim, sim->foam, area);
 }
 
+bool shoal_has_wet_solids(const shoal_sim *sim) {
+    for (int32_t y = 0; y < sim->def.height; y++) {
+        const float *now = shoal_row(sim, sim->current, y),
+                    *before = shoal_row(sim, sim->previous, y);
+        for (int32_t x = 0; x < sim->def.width; x++) {
+            if (shoal_row_groups(sim, y)[x / SHOAL_GROUP].solid == 0)
+                x |= SHOAL_GROUP - 1;
+            else if (shoal_is_solid(sim, x, y) && (now[x] != 0 || before[x] != 0))
+                return true;
+        }
+    }
+    return false;
+}
+
 void shoal_floor_run(float *cells, int32_t count) {
     for (int32_t i = 0; i < count; i++)
         cells[i] = shoal_floor(cells[i]);
@@ -101,7 +115,7 @@ static SHOAL_NOINLINE shoal_status set_state(shoal_sim *sim, shoal_view current,
     if (sim->blown_up)
         shoal_clear_area(sim, sim->foam, shoal_whole(sim));
     sim->survey_in = 0;
-    sim->wet_solids = true;
+    sim->wet_solids = shoal_has_wet_solids(sim);
     sim->blown_up = false;
     return SHOAL_OK;
 }

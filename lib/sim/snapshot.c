@@ -271,12 +271,12 @@ static SHOAL_NOINLINE shoal_status load(const char *snapshot, size_t size, const
     sim->deepest = head.deepest;
     sim->substeps = shoal_substeps(&head.def, head.deepest);
     sim->event_count = head.event_count;
-    sim->wet_solids = true;
     if (read_arrays(&bytes, sim, error) != SHOAL_OK) {
         shoal_sim_destroy(sim);
         return refuse_contents(error);
     }
     shoal_sim_derive(sim);
+    sim->wet_solids = shoal_has_wet_solids(sim);
     *made = sim;
     return SHOAL_OK;
 }

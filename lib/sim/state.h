@@ -111,7 +111,7 @@ struct shoal_sim {
     int32_t substeps;
     double deepest;
     int64_t window_x, window_y; /* cells scrolled from the def's origin */
-    bool wet_solids;            /* solid cells may have been given heights */
+    bool wet_solids;            /* solid cells were given heights */
     bool blown_up;
 };
 
@@ -186,6 +186,7 @@ void shoal_clear_area(const shoal_sim *sim, float *plane, shoal_area area);
 void shoal_flatten(const shoal_sim *sim, shoal_area area);
 void shoal_floor_run(float *cells, int32_t count);
 void shoal_read_floored(const shoal_sim *sim, shoal_view from, float *plane, shoal_area area);
+bool shoal_has_wet_solids(const shoal_sim *sim);
 void shoal_dry_solids(const shoal_sim *sim, shoal_area area);
 void shoal_refresh_taps(const shoal_sim *sim, float *plane, shoal_area area);
 /* Call after changing heights by any means but a step. */

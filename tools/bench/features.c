@@ -32,7 +32,7 @@ static bool make_sim(trial *run, shoal_error *error) {
     return !shoal_sim_create(&def, &run->host, &run->sim, error);
 }
 
-/* The first step after a new state has solid cells to clear, which no later one has. */
+/* The first step after a new state looks for still water, as only every 32nd does. */
 static bool start_from(trial *run, const plane *current, const plane *previous,
                        shoal_error *error) {
     shoal_sim_reset(run->sim);

@@ -56,7 +56,6 @@ typedef struct probes {
     static const probes name##_probes = {lanes, name##_arithmetic, name##_stream};
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-PROBES(single, 1, )
 PROBES(narrow, 4, )
 #if defined(__x86_64__)
 PROBES(avx2, 8, __attribute__((target("avx2"))))
@@ -68,7 +67,8 @@ static const probes *probes_for(shoal_isa isa) {
     if (isa == SHOAL_ISA_AVX2 || isa == SHOAL_ISA_AVX512)
         return isa == SHOAL_ISA_AVX2 ? &avx2_probes : &avx512_probes;
 #endif
-    return isa == SHOAL_ISA_SCALAR ? &single_probes : &narrow_probes;
+    (void)isa; /* compilers vectorise the scalar code too */
+    return &narrow_probes;
 }
 
 /* A limit is the best that the machine did, where a feature's timing is its median. */
