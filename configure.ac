@@ -21,6 +21,8 @@ AC_CHECK_HEADER([simde/x86/sse2.h], [],
 
 AM_CONDITIONAL([X86], [test "$host_cpu" = x86_64])
 AM_CONDITIONAL([NEON], [test "$host_cpu" = aarch64 || test "$host_cpu" = arm64])
+# GCC's early scheduling starts every load of the step loop at once, and then spills them.
+AC_CHECK_DECL([__clang__], [], [AC_SUBST([NEON_CFLAGS], [-fno-schedule-insns])])
 AM_CONDITIONAL([WASM], [test "$host_cpu" = wasm32])
 AM_CONDITIONAL([LINUX], [test "${host_os#linux}" != "$host_os"])
 AM_CONDITIONAL([NATIVE], [test "$cross_compiling" = no])

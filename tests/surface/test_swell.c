@@ -106,7 +106,7 @@ START_TEST(the_significant_height_is_four_deviations) {
 }
 END_TEST
 
-/* Far steeper than water can stand, with all the waves in one line for some seeds. */
+/* Far steeper than water can stand, with all the waves in one line in some draws. */
 START_TEST(the_steepest_seas_still_invert) {
     enum {
         COUNT = 2000
