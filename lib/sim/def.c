@@ -192,9 +192,9 @@ shoal_status shoal_def_read(const shoal_sim_def *given, shoal_sim_def *def, shoa
         def->wave_series_count = 0;
     }
     const shoal_view first = shoal_bed_first(&def->bed);
-    if (first.data && def->width == 0 && def->height == 0) {
-        def->width = first.width;
-        def->height = first.height;
+    if (first.data) {
+        def->width = def->width ? def->width : first.width;
+        def->height = def->height ? def->height : first.height;
     }
     SHOAL_TRY(shoal_def_check(def, error));
     if (def->model == SHOAL_MODEL_OCEAN && !def->bed.terrain.data)

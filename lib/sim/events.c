@@ -153,6 +153,10 @@ static double steps_until(const shoal_sim *sim, const shoal_event *event) {
 }
 
 int64_t shoal_events_apply(shoal_sim *sim) {
+    if (sim->steps == 0 && sim->def.wave_series_count > 0) {
+        shoal_stamp_kernels_for(sim->host.isa)->start_record(sim);
+        shoal_heights_changed(sim, shoal_whole(sim));
+    }
     int32_t seen = 0, kept = 0;
     for (; seen < sim->event_count && steps_until(sim, &sim->events[seen]) <= 0; seen++)
         if (!apply(sim, &sim->events[seen]))

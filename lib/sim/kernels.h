@@ -40,6 +40,10 @@ typedef struct shoal_stamp {
 
 typedef struct shoal_stamp_kernels {
     void (*stamp)(const shoal_sim *sim, const shoal_stamp *stamp);
+
+    /* A record is of the inner side of the absorbing cells, so at time 0 its start is already on
+     * the way across them. This puts it there. */
+    void (*start_record)(const shoal_sim *sim);
 } shoal_stamp_kernels;
 
 #endif

@@ -1,8 +1,10 @@
-/* Pressing a bump of water and foam into the grid. */
+/* Adding to the water between steps: a bump of water and foam, or the start of a record. */
 #include "core/simd.h"
 
+#include <math.h>
 #include <shoal/gpu/rule.h>
 
+#include "sim/absorb.h"
 #include "sim/kernels.h"
 
 /* The bump and the wider trough under it, each 1 at the centre and 0 on solid cells. */
@@ -35,6 +37,9 @@ SHOAL_FN shape shape_at(placing place, const shoal_group *groups, int32_t x, flo
  * squared. Sums are kept per column of a group, so that no vector width changes their order. */
 static float balance(const shoal_sim *sim, const shoal_stamp *stamp, placing place) {
     const shoal_shader_terms *terms = (const void *)sim->terms;
+    /* Water that hardly moves holds the level by itself, and must not outweigh all the rest. */
+    const float fastest = fmaxf(sim->def.c_shallow, sim->def.c_deep) * (float)sim->def.dt;
+    const shoal_real slowest = shoal_splat(fastest * fastest / 100);
     float bumps[SHOAL_GROUP] = {0}, troughs[SHOAL_GROUP] = {0};
     for (int32_t y = stamp->area.y0; y < stamp->area.y1; y++) {
         const float dy = (float)(y - stamp->area.y0) - stamp->y;
@@ -45,7 +50,8 @@ static float balance(const shoal_sim *sim, const shoal_stamp *stamp, placing pla
                 const shoal_real h = shoal_load(shoal_row(sim, sim->depth, y) + x);
                 const shoal_shader_weights cell =
                     shoal_shader_weigh(*terms, (shoal_cross){h, h, h, h, h});
-                weight = shoal_max(1.0f - cell.keep, shoal_splat(SHOAL_FLOOR)) / cell.k;
+                weight = shoal_max(1.0f - cell.keep, shoal_splat(SHOAL_FLOOR)) /
+                         shoal_max(cell.k, slowest);
             }
             float *bump = bumps + x % SHOAL_GROUP, *trough = troughs + x % SHOAL_GROUP;
             shoal_store(bump, shoal_load(bump) + weight * part.bump);
@@ -69,9 +75,8 @@ static void press(const shoal_sim *sim, const shoal_stamp *stamp) {
                            shoal_groups_over(stamp->area.x1) * SHOAL_GROUP, stamp->area.x0,
                            stamp->x, 1 / (stamp->radius * stamp->radius)};
     const float share = stamp->balanced ? balance(sim, stamp, place) : 0;
-    /* In open water the share is 1/SHOAL_TROUGH^2, which this makes up for at the peak. */
-    const float height =
-        stamp->balanced ? stamp->height / (1 - 1 / (SHOAL_TROUGH * SHOAL_TROUGH)) : stamp->height;
+    /* The trough takes its share from the peak too. In a puddle of a cell or two it takes all. */
+    const float height = stamp->height / (share < 0.9f ? 1 - share : 0.1f);
     for (int32_t y = stamp->area.y0; y < stamp->area.y1; y++) {
         const float dy = (float)(y - stamp->area.y0) - stamp->y;
         for (int32_t x = place.x0; x < place.x1; x += SHOAL_LANES) {
@@ -89,4 +94,16 @@ static void press(const shoal_sim *sim, const shoal_stamp *stamp) {
     }
 }
 
-const shoal_stamp_kernels SHOAL_PER_ISA(shoal_stamp_kernels) = {press};
+static void start_record(const shoal_sim *sim) {
+    const double dt = sim->def.dt / sim->substeps;
+    for (int32_t y = 0; y < sim->def.height; y++) {
+        const incoming_row now = incoming_at_row(sim, 0, y), last = incoming_at_row(sim, -dt, y);
+        for (int32_t x = 0; x < sim->def.width; x += SHOAL_LANES) {
+            const shoal_real depth = shoal_load(shoal_row(sim, sim->depth, y) + x);
+            add(shoal_row(sim, sim->current, y) + x, incoming_at(sim, &last, x, depth).after);
+            add(shoal_row(sim, sim->previous, y) + x, incoming_at(sim, &now, x, depth).before);
+        }
+    }
+}
+
+const shoal_stamp_kernels SHOAL_PER_ISA(shoal_stamp_kernels) = {press, start_record};

@@ -151,8 +151,17 @@ static SHOAL_NOINLINE shoal_status fill(const shoal_validator *validator, shoal_
                              .worst = total->worst,
                              .not_finite = total->not_finite};
     add_notes(validator, report);
-    return report->verdict == SHOAL_VERDICT_MISMATCH ? shoal_diagnose(validator, report, error)
-                                                     : SHOAL_OK;
+    if (report->verdict != SHOAL_VERDICT_MISMATCH)
+        return SHOAL_OK;
+    SHOAL_TRY(shoal_diagnose(validator, report, error));
+    if (report->worst.frame >= 0 && report->worst.found == 0 &&
+        fabs(report->worst.expected) < validator->scene.rest_height) {
+        report->cause_count = 1;
+        report->causes[0] = (shoal_cause){
+            SHOAL_FAULT_CAPTURE, "Water under the scene's rest_height was set to 0, which is not "
+                                 "part of the rule. Dump frames with a rest_height of 0."};
+    }
+    return SHOAL_OK;
 }
 
 shoal_status shoal_validator_report(const shoal_validator *validator, shoal_report *report,

@@ -22,12 +22,12 @@ typedef struct named_scene {
 } named_scene;
 
 static const named_scene scenes[] = {
-    {"surf", SHOAL_MODEL_SHADER, 100, 47, WITH_SOLIDS, 0x473cc6ca69e8ebc9u},
-    {"springs", SHOAL_MODEL_SHADER, 81, 70, WITH_ALL & ~WITH_CALM, 0x6af4b61615d38a51u},
-    {"puddle", SHOAL_MODEL_RIPPLE, 67, 45, WITH_SOLIDS | WITH_EDGES, 0x2333bcc8c596ee4eu},
-    {"millpond", SHOAL_MODEL_RIPPLE, 200, 40, WITH_CALM | WITH_FOAM, 0xff4620895bd52cf1u},
-    {"basin", SHOAL_MODEL_OCEAN, 90, 33, WITH_SOLIDS, 0x42cac9e59c07fb27u},
-    {"headland", SHOAL_MODEL_OCEAN, 99, 40, WITH_ALL, 0xae1d1c6601ce64b2u},
+    {"surf", SHOAL_MODEL_SHADER, 100, 47, WITH_SOLIDS, 0xbd105ab26b4cebbeu},
+    {"springs", SHOAL_MODEL_SHADER, 81, 70, WITH_ALL & ~WITH_CALM, 0xbd9c0845c3143ceeu},
+    {"puddle", SHOAL_MODEL_RIPPLE, 67, 45, WITH_SOLIDS | WITH_EDGES, 0x53804c96f87b13e3u},
+    {"millpond", SHOAL_MODEL_RIPPLE, 200, 40, WITH_CALM | WITH_FOAM, 0xcf327f053b37879au},
+    {"basin", SHOAL_MODEL_OCEAN, 90, 33, WITH_SOLIDS, 0x5d3b2bbb746e564bu},
+    {"headland", SHOAL_MODEL_OCEAN, 99, 40, WITH_ALL, 0xbb548b7769021e39u},
 };
 
 typedef struct variation {

@@ -204,7 +204,7 @@ END_TEST
 START_TEST(a_record_is_played_where_the_absorbing_cells_end) {
     float record[200], floor[200];
     for (int32_t i = 0; i < 200; i++) {
-        record[i] = (float)exp(-pow((i - 100) / 15.0, 2));
+        record[i] = (float)exp(-pow((i - (_i ? 100 : 36)) / 14.0, 2)); /* early, or late */
         floor[i] = -1;
     }
     shoal_sim_def def = unit_def(SHOAL_MODEL_OCEAN, floor, _i ? 1 : 200, _i ? 200 : 1);

@@ -4,10 +4,10 @@
 static const struct {
     const char *name, *hash;
 } pinned[] = {
-    {"pool", "cd0e56449a2fad3d"},
-    {"beach", "6f09f5887cb3d197"},
-    {"lagoon", "c8e5cd8f86a1c14b"},
-    {"harbour", "ecc253d8ee0a1608"},
+    {"pool", "c04368649c9c38d2"},
+    {"beach", "2b180ac43ec04619"},
+    {"lagoon", "f9ec660715f95678"},
+    {"harbour", "9b056fafe011ffd3"},
 };
 
 START_TEST(each_has_one_hash_everywhere) {

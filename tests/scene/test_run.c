@@ -180,6 +180,19 @@ START_TEST(a_refused_run_changes_no_file) {
 }
 END_TEST
 
+START_TEST(no_command_writes_over_a_scenes_plane) {
+    write_text("flat.json", "{\"width\": 8, \"height\": 8, \"initial\": 0.5}");
+    write_text("scene.json", "{\"depth\": \"depth.npy\", \"obstacles\": \"rocks.png\"}");
+    assert_runs("run flat.json --steps 0 --out depth.npy");
+    ck_assert_int_eq(rename("depth.npy", "rocks.png"), 0); /* files are known by their content */
+    assert_runs("run flat.json --steps 0 --out depth.npy");
+    assert_fails("scene's own files", "run scene.json --steps 1 --out ./depth.npy");
+    assert_fails("scene's own files", "run scene.json --steps 1 --save depth.npy");
+    assert_fails("scene's own files", "render scene.json --out rocks.png");
+    assert_fails("scene's own files", "info scene.json --preview rocks.png");
+    assert_fails("scene's own files", "validate scene.json depth.npy --heat-map rocks.png");
+}
+
 START_TEST(a_stopped_run_leaves_nothing) {
     write_scene("s.json", harbour);
     shoal_error error;
@@ -259,6 +272,7 @@ TCase *run_tests(void) {
     tcase_add_test(group, gauges_read_between_cells_and_their_names_stay_text);
     tcase_add_test(group, gauges_time_a_swell);
     tcase_add_loop_test(group, a_refused_run_changes_no_file, 0, COUNT(refusals));
+    tcase_add_test(group, no_command_writes_over_a_scenes_plane);
     tcase_add_test(group, a_stopped_run_leaves_nothing);
     tcase_add_test(group, a_picture_shows_crests_troughs_and_land);
     tcase_add_test(group, a_real_scene_follows_its_gpu);

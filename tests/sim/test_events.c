@@ -76,6 +76,22 @@ START_TEST(a_ripple_has_its_height_and_no_volume) {
 }
 END_TEST
 
+START_TEST(a_ripple_has_its_height_in_a_channel_and_by_a_shelf) {
+    float depth[9][64];
+    for (int32_t i = 0; i < 9 * 64; i++)
+        depth[i / 64][i % 64] = i % 64 < 28 ? 0 : 1;
+    shoal_sim_def def = plain_def(SHOAL_MODEL_SHADER, 64, _i ? 9 : 1);
+    def.bed.depth = shoal_view_of(depth[0], def.width, def.height);
+    def.c_shallow = _i == 2 ? 0 : def.c_shallow;
+    def.dt = 1e-4;
+    shoal_sim *sim = create(&def);
+    add_ripple(sim, (shoal_ripple){.x = 32, .radius = 5, .height = 0.1f});
+    step(sim, 1);
+    ck_assert_float_eq_tol(cell(sim, SHOAL_FIELD_HEIGHT, 32, 0), 0.1f, 1e-4f);
+    shoal_sim_destroy(sim);
+}
+END_TEST
+
 /* On a slope the shader model does not keep plain volume, so a plain balance would creep. */
 START_TEST(rain_on_a_slope_leaves_the_level_alone) {
     float depth[24][24];
@@ -163,6 +179,7 @@ TCase *event_tests(void) {
     tcase_add_test(tests, advance_holds_time_over_and_reports_what_it_drops);
     tcase_add_loop_test(tests, the_frame_rate_changes_no_bit, 0, 3);
     tcase_add_loop_test(tests, a_ripple_has_its_height_and_no_volume, 0, 2);
+    tcase_add_loop_test(tests, a_ripple_has_its_height_in_a_channel_and_by_a_shelf, 0, 3);
     tcase_add_test(tests, rain_on_a_slope_leaves_the_level_alone);
     tcase_add_test(tests, a_wake_is_unbroken);
     tcase_add_test(tests, boats_that_are_still_beached_or_away_do_nothing);

@@ -84,6 +84,20 @@ START_TEST(a_mismatch_is_placed_explained_and_drawn) {
     ck_assert(strstr(assert_runs("validate scene.json frames.npy --ignore mask.npy")->out, "mask"));
 }
 
+START_TEST(the_script_and_resting_are_not_blamed_on_the_shader) {
+    write_text(
+        "boat.json",
+        "{\"width\": 96, \"height\": 64, \"bodies\": [{\"radius\": 4, \"draft\": 0.2,"
+        "\"path\": [{\"time\": 0, \"x\": 20, \"y\": 30}, {\"time\": 2, \"x\": 70, \"y\": 30}]}]}");
+    assert_runs("run boat.json --steps 30 --frames 6 --out boat.npy");
+    ck_assert(strstr(first_cause(run_shoal("validate boat.json boat.npy --json")), "or bodies"));
+    write_text("rest.json",
+               "{\"width\": 100, \"height\": 64, \"rest_height\": 0.001,"
+               "\"ripples\": [{\"x\": 70, \"y\": 30, \"radius\": 6, \"height\": 0.2}]}");
+    assert_runs("run rest.json --steps 34 --frames 6 --out rest.npy");
+    ck_assert(strstr(first_cause(run_shoal("validate rest.json rest.npy --json")), "rest_height"));
+}
+
 START_TEST(bad_input_is_refused_with_the_way_out) {
     write_capture((style){0}, NO_BUG, "npy");
     static const float flat[WIDTH * HEIGHT];
@@ -173,6 +187,7 @@ TCase *program_tests(void) {
     tcase_add_test(group, right_frames_pass_as_a_stack_or_as_files);
     tcase_add_test(group, halves_are_known_by_their_file_or_by_an_option);
     tcase_add_test(group, a_mismatch_is_placed_explained_and_drawn);
+    tcase_add_test(group, the_script_and_resting_are_not_blamed_on_the_shader);
     tcase_add_test(group, bad_input_is_refused_with_the_way_out);
     tcase_add_test(group, compare_gives_units_and_ulps);
     tcase_add_test(group, real_captures_pass_or_fail_with_their_true_cause);

@@ -222,7 +222,8 @@ static bool describe_scene(const arguments *given, subject *shown, json_t *repor
         return false;
     shoal_sim *sim = NULL;
     shoal_sim_info info;
-    bool ok = scene_create_sim(&loaded, &given->host, &sim, error);
+    bool ok = scene_check_output(&loaded, option_text(given, "preview", NULL), error) &&
+              scene_create_sim(&loaded, &given->host, &sim, error);
     if (ok) {
         shoal_sim_get_info(sim, &info, sizeof info);
         ok = take_plane(&loaded, sim, &info, shown, error);

@@ -105,7 +105,9 @@ static bool count_steps(job *work, const arguments *given, shoal_error *error) {
 static bool prepare(job *work, const arguments *given, shoal_error *error) {
     scene *loaded = &work->loaded;
     if (!read_arguments(work, given, error) || !scene_load(given->operands[0], loaded, error) ||
-        !count_steps(work, given, error) ||
+        !scene_check_output(loaded, work->out, error) ||
+        !scene_check_output(loaded, work->gauge_path, error) ||
+        !scene_check_output(loaded, work->save, error) || !count_steps(work, given, error) ||
         !scene_create_sim(loaded, &given->host, &work->sim, error) ||
         (work->resume && !snapshot_resume(work->resume, loaded, work->sim, error)))
         return false;
@@ -232,7 +234,7 @@ const command run_command = {
     .name = "run",
     .operands = "SCENE",
     .summary = "Step a scene, and write its last heights as data or a picture.",
-    .example = "shoal run beach --steps 3600 --out beach.png",
+    .example = "shoal run harbour --steps 1000 --out harbour.png",
     .least_operands = 1,
     .most_operands = 1,
     .options = {options},

@@ -184,6 +184,29 @@ static bool add_frame(validation *run, int64_t index, shoal_error *error) {
     return status == SHOAL_OK;
 }
 
+/* Whether a ripple or a body of the scene reaches a cell, at any time. */
+static bool is_stirred(const scene *loaded, int32_t column, int32_t row) {
+    const shoal_sim_def *def = &loaded->def;
+    const double x = def->origin_x + column * def->cell_size,
+                 y = def->origin_y + row * def->cell_size;
+    for (const scene_event *event = loaded->events; event < loaded->events + loaded->event_count;
+         event++) {
+        const shoal_ripple *drop = &event->ripple;
+        const shoal_body leg = event->is_body ? event->body
+                                              : (shoal_body){.from_x = drop->x,
+                                                             .to_x = drop->x,
+                                                             .from_y = drop->y,
+                                                             .to_y = drop->y,
+                                                             .radius = drop->radius};
+        /* The trough round a bump is half as wide again, and its neighbours feel it. */
+        const double reach = 1.5 * fmax(leg.radius, 2 * def->cell_size) + def->cell_size;
+        if (fabs(2 * x - leg.from_x - leg.to_x) < fabs(leg.to_x - leg.from_x) + 2 * reach &&
+            fabs(2 * y - leg.from_y - leg.to_y) < fabs(leg.to_y - leg.from_y) + 2 * reach)
+            return true;
+    }
+    return false;
+}
+
 static bool judge(validation *run, shoal_error *error) {
     progress bar = progress_start("Validating");
     bool ok = true;
@@ -199,6 +222,17 @@ static bool judge(validation *run, shoal_error *error) {
         snprintf(found->notes[found->note_count++], SHOAL_SENTENCE_BYTES,
                  "The scene's ripples and bodies are not judged: where one acts, give --ignore or "
                  "--sources.");
+    /* Guesses that fit only some of the cells would blame the shader for the script. */
+    if (found->verdict == SHOAL_VERDICT_MISMATCH && found->worst.frame >= 0 &&
+        found->not_finite.frame < 0 &&
+        (found->region == SHOAL_REGION_PATCH || found->causes[0].fault == SHOAL_FAULT_UNKNOWN) &&
+        is_stirred(&run->loaded, found->worst.x, found->worst.y)) {
+        found->cause_count = 1;
+        found->causes[0] = (shoal_cause){
+            SHOAL_FAULT_SOURCES,
+            "The worst cell lies under one of the scene's ripples or bodies, which are not part of "
+            "the rule. Dump frames in which none acts, or mask them with --ignore."};
+    }
     return true;
 }
 
@@ -344,8 +378,9 @@ static exit_status run_validate(const arguments *given, json_t *report, shoal_er
     validation run = {.given = given};
     if (!check_outputs(given, error) || !scene_load(given->operands[0], &run.loaded, error))
         return EXIT_BAD_INPUT;
-    const bool ok =
-        open_streams(&run, error) && create_validator(&run, error) && judge(&run, error);
+    const bool ok = scene_check_output(&run.loaded, option_text(given, "heat-map", NULL), error) &&
+                    open_streams(&run, error) && create_validator(&run, error) &&
+                    judge(&run, error);
     const exit_status status = ok ? conclude(&run, report, error) : EXIT_BAD_INPUT;
     shoal_validator_destroy(run.validator);
     for (int32_t kind = 0; kind < STREAM_COUNT; kind++) {

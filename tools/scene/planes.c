@@ -10,6 +10,7 @@ typedef struct scene_block {
     struct scene_block *next;
     void *memory;
     plane cells;
+    const char *path; /* of the file that the cells came from */
 } scene_block;
 
 static scene_block *new_block(scene *loaded) {
@@ -133,10 +134,19 @@ const plane *read_named_file(const key_place *place, json_t *value, plane_role r
     path = locate(place->loaded, path, error);
     if (path && (block || fail(error, "there is no memory left")) &&
         (!json_is_object(value) || read_options_from_json(&options, value, true, error)) &&
-        read_plane(path, &options, &block->cells, error))
+        read_plane(path, &options, &block->cells, error)) {
+        block->path = path;
         return &block->cells;
+    }
     explain(error, "%s: %s", place->path, error->message);
     return NULL;
+}
+
+bool scene_check_output(const scene *loaded, const char *path, shoal_error *error) {
+    for (const scene_block *block = loaded->blocks; block; block = block->next)
+        if (same_file(path, block->path))
+            return fail(error, "%s is one of the scene's own files; write to another name", path);
+    return true;
 }
 
 static bool take_from_terrain(const scene *loaded, const char *name, double value, double *field,

@@ -52,6 +52,9 @@ void scene_free(scene *loaded);
 bool scene_set_size(scene *loaded, int32_t width, int32_t height, const char *what,
                     shoal_error *error);
 
+/* Refuses an output, which may be NULL, that would replace a file that the scene has read. */
+bool scene_check_output(const scene *loaded, const char *path, shoal_error *error);
+
 /* The simulation at time 0, holding the initial heights. */
 bool scene_create_sim(const scene *loaded, const shoal_host *host, shoal_sim **sim,
                       shoal_error *error);
