@@ -5,7 +5,7 @@
 #include "util/util.h"
 
 /* How far across the grid the waterline lies, and the depth gained per width out from it. The
- * shader model breaks above a depth of 0.3, which is then a quarter of the way. */
+ * shader model breaks where the depth is under 0.3, which is then a quarter of the width. */
 #define WATERLINE 0.92f
 #define SLOPE 1.2f
 

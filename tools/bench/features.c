@@ -52,8 +52,7 @@ static uint64_t hash_heights(const trial *run) {
     return shoal_hash(shoal_sim_view(run->sim, SHOAL_FIELD_HEIGHT));
 }
 
-/* The beach's waves times a factor, in the middle share of each side, with flat water round them.
- */
+/* The beach's waves times a factor, over the middle share of each side; the rest is flat. */
 static bool make_altered_sim(trial *run, float factor, double share, shoal_error *error) {
     const beach *scene = run->scene;
     if (!make_sim(run, error) || !make_planes(run, 2, error))

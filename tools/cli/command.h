@@ -51,8 +51,9 @@ typedef struct command {
     exit_status (*run)(const arguments *given, json_t *report, shoal_error *error);
 } command;
 
-/* An option's value, or the fallback where it was not given. */
 bool option_given(const arguments *given, const char *name);
+
+/* An option's value, or the fallback where it was not given. */
 const char *option_text(const arguments *given, const char *name, const char *fallback);
 double option_number(const arguments *given, const char *name, double fallback);
 int64_t option_integer(const arguments *given, const char *name, int64_t fallback);

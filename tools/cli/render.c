@@ -276,13 +276,7 @@ static bool render_terrain(const arguments *given, const request *asked, json_t 
                 "set it with --cell-size\n",
                 given->operands[0]);
     scene script = scene_of_terrain(given->operands[0], &cells);
-    bool ok = true;
-    for (int32_t frame = 0; ok && frame < asked->frame.frames; frame++) {
-        char path[LONGEST_PATH + 16];
-        frame_path(asked, frame, path);
-        ok = scene_check_output(&script, path, error);
-    }
-    ok = ok && render_scene(given, asked, &script, report, error);
+    const bool ok = render_scene(given, asked, &script, report, error);
     plane_free(&cells);
     return ok;
 }

@@ -1,5 +1,4 @@
-/* Reads NumPy's .npy: a Python dictionary that gives the type, order and shape, then the samples.
- */
+/* Reads NumPy's .npy: a Python dictionary of the type, order and shape, then the samples. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>

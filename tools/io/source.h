@@ -37,7 +37,7 @@ bool source_read_at(const source *from, int64_t offset, void *to, size_t bytes, 
 
 /* ---- Samples ---- */
 
-/* Aligned for large copies; release it with free. */
+/* On huge pages where it is large and the system has them; release it with free. */
 void *allocate_large(size_t bytes);
 
 bool check_sides(int64_t width, int64_t height, shoal_error *error);

@@ -187,8 +187,7 @@ static bool check_claim(const source *from, TIFF *tiff, const blocks *shape, sho
     const uint16_t method = short_tag(tiff, TIFFTAG_COMPRESSION);
     if (!TIFFIsCODECConfigured(method))
         return fail(error, "this libtiff lacks its compression (%d); use deflate or LZW", method);
-    /* LZW and deflate cannot pass the first; the newer methods can shrink a flat block to nothing.
-     */
+    /* LZW and deflate stay under 4096 to 1; newer methods can shrink a flat block to nothing. */
     const double ratio = method == COMPRESSION_NONE      ? 1
                          : method <= COMPRESSION_DEFLATE ? 4096
                                                          : 1 << 18;

@@ -120,7 +120,7 @@ static float obstacle_at(const pack_recipe *recipe, int32_t x, int32_t y) {
     return draw > 0.92f ? 1 : draw > 0.88f ? 0.51f : draw > 0.8f ? 0.5f : 0;
 }
 
-/* The ripple model's lean upward, so that the water keeps meeting its clamp. */
+/* The ripple model's sources lean upward, so that the water keeps meeting its clamp. */
 static float source_at(const pack_recipe *recipe, int32_t x, int32_t y) {
     const float lean = recipe->model == RIPPLE ? 1 : 0;
     return noise(x, y, 6) > 0.5f ? 0.01f * (noise(x, y, 7) + lean) : 0;

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2154
-# The targets of tools/dev for other platforms and languages. It defines what these use.
+# The targets of tools/dev for other platforms and languages. tools/dev sources this file, and
+# defines the functions and variables that it uses.
 
 # A cross compiler must see these headers, and none of the others in /usr/include.
 borrow_headers() {

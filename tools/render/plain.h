@@ -13,7 +13,7 @@
 typedef enum colour_map {
     MAP_DIVERGING,  /* wave heights and other signed values: blue, white at 0, red */
     MAP_SEQUENTIAL, /* depth, foam, distance: dark to light */
-    MAP_TERRAIN,    /* blues below 0, and sand, green and rock from 0 up */
+    MAP_TERRAIN,    /* blues below 0, and green, tan and white from 0 up */
     MAP_HEAT        /* sizes of errors: black at 0, to yellow */
 } colour_map;
 

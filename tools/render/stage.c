@@ -41,7 +41,7 @@ static bool bake_coast(stage *set, shoal_error *error) {
     return shoal_coast_bake(&def, &set->host, &set->coast, error) == SHOAL_OK;
 }
 
-/* The surfaces get the default host, since rows of the picture are what threads share. */
+/* Each surface gets one thread, since rows of the picture are what threads share. */
 static bool create_sea(stage *set, shoal_error *error) {
     const look *dials = &set->dials;
     if (dials->swell_height == 0)
@@ -237,7 +237,7 @@ static void place_bodies(stage *set) {
 }
 
 /* Light bends by a quarter of the slope as it enters water (1 - 1/1.333), and lands that share of
- * the depth aside.  */
+ * the depth aside. */
 static bool focus_light(stage *set, shoal_error *error) {
     const focus_map *focus = &set->focus;
     const int32_t columns = 2 * focus->width, rows = 2 * focus->height;

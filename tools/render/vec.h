@@ -58,10 +58,6 @@ static inline vec grey(float level) {
     return (vec){level, level, level};
 }
 
-static inline vec vec_of(const float three[3]) {
-    return (vec){three[0], three[1], three[2]};
-}
-
 static inline vec mix(vec from, vec to, float share) {
     return from + share * (to - from);
 }
