@@ -84,8 +84,7 @@ START_TEST(bad_choices_are_named) {
 END_TEST
 
 static TCase *bench_tests(void) {
-    TCase *tests = tcase_create("bench");
-    tcase_add_checked_fixture(tests, enter_scratch, leave_scratch);
+    TCase *tests = scratch_group("bench");
     tcase_add_test(tests, the_beach_is_as_described_and_still_breaks_at_the_end);
     tcase_add_test(tests, every_feature_has_one_hash_on_every_instruction_set);
     tcase_add_test(tests, the_written_scene_runs_to_the_hash_that_was_timed);

@@ -139,8 +139,7 @@ START_TEST(real_terrain_matches_brute_force) {
 END_TEST
 
 static TCase *program_tests(void) {
-    TCase *group = tcase_create("program");
-    tcase_add_checked_fixture(group, enter_scratch, leave_scratch);
+    TCase *group = scratch_group("program");
     tcase_add_loop_test(group, every_format_holds_the_same_bake, 0, 4);
     tcase_add_test(group, the_sidecar_places_the_texels);
     tcase_add_test(group, options_reach_the_bake);

@@ -88,8 +88,7 @@ START_TEST(a_bad_folder_is_refused) {
 END_TEST
 
 TCase *pack_tests(void) {
-    TCase *group = tcase_create("pack");
-    tcase_add_checked_fixture(group, enter_scratch, leave_scratch);
+    TCase *group = scratch_group("pack");
     tcase_add_test(group, every_case_validates_as_exact_and_runs_to_its_hash);
     tcase_add_test(group, each_part_that_a_case_isolates_changes_its_first_step);
     tcase_add_test(group, the_pack_is_the_same_on_any_host);

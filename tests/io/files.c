@@ -98,9 +98,3 @@ void expect_refusal(const char *path, plane_role role, const char *json, const c
     ck_assert_msg(strstr(error.message, path) == error.message && strstr(error.message, words),
                   "\"%s\" lacks \"%s\"", error.message, words);
 }
-
-TCase *scratch_group(const char *name) {
-    TCase *group = tcase_create(name);
-    tcase_add_checked_fixture(group, enter_scratch, leave_scratch);
-    return group;
-}

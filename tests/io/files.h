@@ -41,6 +41,4 @@ const plane *expect_read(const char *path, plane_role role, const char *json);
 const plane *expect_coast(const char *path, const char *json); /* as a terrain, bit for bit */
 void expect_refusal(const char *path, plane_role role, const char *json, const char *words);
 
-TCase *scratch_group(const char *name);
-
 #endif

@@ -61,7 +61,7 @@ START_TEST(the_shore_sees_the_exact_amplitudes) {
         const int32_t x = i % SIDE, y = i / SIDE;
         const double exact =
             exact_amplitude(def.wave_period, atan2(y + 0.5 - HALF, x + 0.5 - HALF));
-        worst = fmax(worst, fabs(cabs(wave[i]) - exact));
+        worst = worse(worst, cabs(wave[i]) - exact);
         peak = fmax(peak, exact);
     }
     report("Homma's island at %.0f s: within %.1f%% of the peak of %.3f", (double)def.wave_period,

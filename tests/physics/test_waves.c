@@ -159,8 +159,8 @@ START_TEST(an_open_edge_returns_little) {
     const shoal_model model = (shoal_model)_i;
     double worst = 0;
     for (int32_t length = 10; length <= 160; length += length / 3)
-        worst = fmax(worst, edge_reflection(model, length, 1));
-    worst = fmax(worst, edge_reflection(model, 160, 1));
+        worst = worse(worst, edge_reflection(model, length, 1));
+    worst = worse(worst, edge_reflection(model, 160, 1));
     const double slanting = edge_reflection(model, 35 * sqrt(2), 35);
     report("open edge, %s: returns at most %.2f%% head on, and %.1f%% of 50 cells at 45 degrees",
            shoal_model_name(model), 100 * worst, 100 * slanting);
@@ -192,8 +192,8 @@ START_TEST(a_swell_comes_in_from_any_angle) {
     double worst = 0;
     for (int32_t y = -22; y < 22; y++)
         for (int32_t x = -22; x < 22; x++)
-            worst = fmax(worst, cabs(wave[(55 + y) * SIDE + 55 + x] -
-                                     centre * cexp(I * k * (x * cos(angle) + y * sin(angle)))));
+            worst = worse(worst, cabs(wave[(55 + y) * SIDE + 55 + x] -
+                                      centre * cexp(I * k * (x * cos(angle) + y * sin(angle)))));
     report("swell toward %d degrees: within %.1f%% of a plane wave", 67 * _i, 100 * worst);
     ck_assert_double_lt(worst, 0.02);
     shoal_sim_destroy(sim);
@@ -217,8 +217,8 @@ START_TEST(a_record_is_played_where_the_absorbing_cells_end) {
     shoal_sim *sim = create(&def);
     double worst = 0;
     for (int32_t i = 0; i < 400; i++, step(sim, 2))
-        worst = fmax(worst, fabsf(cell(sim, SHOAL_FIELD_HEIGHT, _i ? 0 : 32, _i ? 167 : 0) -
-                                  (i < 200 ? record[i] : 0)));
+        worst = worse(worst, fabsf(cell(sim, SHOAL_FIELD_HEIGHT, _i ? 0 : 32, _i ? 167 : 0) -
+                                   (i < 200 ? record[i] : 0)));
     ck_assert_double_lt(worst, 0.01);
     shoal_sim_destroy(sim);
 }

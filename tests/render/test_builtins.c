@@ -119,8 +119,7 @@ START_TEST(the_breakwaters_shelter_the_harbour) {
 END_TEST
 
 TCase *builtin_tests(void) {
-    TCase *group = tcase_create("builtins");
-    tcase_add_checked_fixture(group, enter_scratch, leave_scratch);
+    TCase *group = scratch_group("builtins");
     tcase_add_loop_test(group, each_has_one_hash_everywhere, 0, COUNT(pinned));
     tcase_add_loop_test(group, each_view_is_in_the_open_air, 0, COUNT(pinned));
     tcase_add_test(group, the_beach_shelves_at_1_in_25_and_has_surf_and_swash);

@@ -1,6 +1,7 @@
 #include <stb_image.h>
 #include <stdlib.h>
 
+#include "core/hash.h"
 #include "staged.h"
 
 static picture read_png(const char *path) {
@@ -91,22 +92,28 @@ START_TEST(a_plain_view_is_that_of_the_saved_heights) {
 }
 END_TEST
 
+/* A title names its field, so it alone would set any two pictures apart. */
+static uint64_t hash_below_title(const char *path) {
+    picture image = read_png(path);
+    const ptrdiff_t skipped = image.height / 4, rows = image.height - skipped;
+    const uint64_t hash = shoal_hash_bytes(0, image.pixels + skipped * image.width,
+                                           (size_t)(rows * image.width) * sizeof(pixel));
+    picture_free(&image);
+    return hash;
+}
+
 START_TEST(each_field_has_a_picture_of_its_own) {
     static const char *const names[] = {"height",  "velocity",     "foam",    "depth",    "sources",
                                         "surface", "surface-foam", "terrain", "distance", "slope"};
     write_inputs();
     write_text("sea.json", "{\"model\": \"ocean\", \"terrain\": \"shore.txt\", \"sources\": 0.01}");
-    char *last = NULL;
-    size_t last_size = 0, size;
+    uint64_t last = 0;
     for (size_t i = 0; i < COUNT(names); i++) {
         assert_runs("render sea.json --field %s", names[i]);
-        char *bytes = read_bytes("render.png", &size);
-        ck_assert(!last || size != last_size || memcmp(bytes, last, size) != 0);
-        free(last);
-        last = bytes;
-        last_size = size;
+        const uint64_t hash = hash_below_title("render.png");
+        ck_assert_msg(hash != last, "%s looks like the field before it", names[i]);
+        last = hash;
     }
-    free(last);
 }
 END_TEST
 
@@ -154,8 +161,7 @@ START_TEST(a_terrain_is_never_replaced_by_its_picture) {
 END_TEST
 
 TCase *command_tests(void) {
-    TCase *group = tcase_create("command");
-    tcase_add_checked_fixture(group, enter_scratch, leave_scratch);
+    TCase *group = scratch_group("command");
     tcase_add_test(group, a_sequence_is_numbered_and_each_frame_is_the_still_of_its_time);
     tcase_add_test(group, a_terrain_is_drawn_the_right_way_up);
     tcase_add_test(group, a_real_beach_has_sky_sea_surf_and_land);

@@ -174,8 +174,7 @@ START_TEST(bloom_spreads_only_highlights_and_the_vignette_darkens_only_corners) 
 END_TEST
 
 TCase *shaded_tests(void) {
-    TCase *group = tcase_create("shaded");
-    tcase_add_checked_fixture(group, enter_scratch, leave_scratch);
+    TCase *group = scratch_group("shaded");
     tcase_add_test(group, threads_and_instruction_sets_change_no_pixel);
     tcase_add_test(group, every_dial_changes_the_picture);
     tcase_add_test(group, deeper_water_is_darker_and_bluer);

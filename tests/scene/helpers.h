@@ -16,6 +16,4 @@ void write_ramp(const char *path, int32_t width, int32_t height, float first);
 
 uint64_t hash_of(const shoal_sim *sim, shoal_field field);
 
-TCase *scratch_group(const char *name);
-
 #endif

@@ -32,12 +32,6 @@ uint64_t hash_of(const shoal_sim *sim, shoal_field field) {
     return shoal_hash(shoal_sim_view(sim, field));
 }
 
-TCase *scratch_group(const char *name) {
-    TCase *group = tcase_create(name);
-    tcase_add_checked_fixture(group, enter_scratch, leave_scratch);
-    return group;
-}
-
 test_group format_tests, script_tests, run_tests;
 
 int main(void) {

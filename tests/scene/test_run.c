@@ -192,6 +192,7 @@ START_TEST(no_command_writes_over_a_scenes_plane) {
     assert_fails("scene's own files", "info scene.json --preview rocks.png");
     assert_fails("scene's own files", "validate scene.json depth.npy --heat-map rocks.png");
 }
+END_TEST
 
 START_TEST(a_stopped_run_leaves_nothing) {
     write_scene("s.json", harbour);

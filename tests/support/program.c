@@ -13,15 +13,21 @@ static int32_t shell(const char *line) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-void enter_scratch(void) {
+static void enter_scratch(void) {
     const char *root = getenv("TMPDIR");
     snprintf(scratch, sizeof scratch, "%s/shoal-test-XXXXXX", root ? root : "/tmp");
     ck_assert(getcwd(home, sizeof home) && mkdtemp(scratch) && chdir(scratch) == 0);
 }
 
-void leave_scratch(void) {
+static void leave_scratch(void) {
     ck_assert(chdir(home) == 0 && setenv("SHOAL_SCRATCH", scratch, 1) == 0);
     ck_assert_int_eq(shell("rm -r -f -- \"$SHOAL_SCRATCH\""), 0);
+}
+
+TCase *scratch_group(const char *name) {
+    TCase *group = tcase_create(name);
+    tcase_add_checked_fixture(group, enter_scratch, leave_scratch);
+    return group;
 }
 
 void write_bytes(const char *path, const void *bytes, size_t count) {

@@ -6,10 +6,8 @@
 
 #include "support/support.h"
 
-/* A fixture that runs each test in an empty folder of its own, and removes the folder after:
- * tcase_add_checked_fixture(group, enter_scratch, leave_scratch). */
-void enter_scratch(void);
-void leave_scratch(void);
+/* A group that runs each test in an empty folder of its own, and removes the folder after. */
+TCase *scratch_group(const char *name);
 
 void write_bytes(const char *path, const void *bytes, size_t count);
 void write_text(const char *path, const char *text);

@@ -1,5 +1,5 @@
-/* Random scenes that reach every path of the solver, from integer arithmetic and + - * alone, so
- * that a number names the same scene on every machine. This needs no test framework. */
+/* Random scenes that reach every path of the solver, made without libm, so that a number
+ * names the same scene on every machine. This needs no test framework. */
 #ifndef SHOAL_TESTS_RANDOM_SCENE_H
 #define SHOAL_TESTS_RANDOM_SCENE_H
 

@@ -87,6 +87,6 @@ double peak_height(const shoal_sim *sim) {
     double peak = 0;
     for (int32_t y = 0; y < view.height; y++)
         for (int32_t x = 0; x < view.width; x++)
-            peak = fmax(peak, fabsf(row_of(view, y)[x]));
+            peak = worse(peak, row_of(view, y)[x]);
     return peak;
 }

@@ -3,6 +3,7 @@
 #define SHOAL_TESTS_SUPPORT_H
 
 #include <check.h>
+#include <math.h>
 #include <shoal.h>
 #include <string.h>
 
@@ -23,6 +24,11 @@ int run_groups(const char *name, test_group *const *groups);
         ck_assert_int_eq(call, status);                                                            \
         ck_assert_msg(strstr(error.message, words), "\"%s\" lacks \"%s\"", error.message, words);  \
     } while (0)
+
+/* The largest error so far. Unlike fmax, it lets no NaN through unseen. */
+static inline double worse(double worst, double error) {
+    return isnan(error) ? INFINITY : fmax(worst, fabs(error));
+}
 
 /* An allocator that counts, and that fails once `allowed` allocations have been made. */
 typedef struct ledger {

@@ -33,9 +33,4 @@ shoal_sample sample_at(const shoal_surface *surface, double time, double x, doub
 const shoal_sample *sample_line(const shoal_surface *surface, double time, double x, double y,
                                 double step_x, double step_y, int32_t count);
 
-/* Unlike fmax, it lets no NaN through unseen. */
-static inline double worse(double worst, double error) {
-    return isnan(error) ? INFINITY : fmax(worst, fabs(error));
-}
-
 #endif

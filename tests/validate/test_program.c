@@ -182,8 +182,7 @@ START_TEST(real_captures_pass_or_fail_with_their_true_cause) {
 }
 
 TCase *program_tests(void) {
-    TCase *group = tcase_create("program");
-    tcase_add_checked_fixture(group, enter_scratch, leave_scratch);
+    TCase *group = scratch_group("program");
     tcase_add_test(group, right_frames_pass_as_a_stack_or_as_files);
     tcase_add_test(group, halves_are_known_by_their_file_or_by_an_option);
     tcase_add_test(group, a_mismatch_is_placed_explained_and_drawn);
