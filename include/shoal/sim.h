@@ -101,7 +101,7 @@ typedef struct shoal_sim_def {
     float foam_gain; /* foam per second on a breaking crest; 4 */
 
     int32_t max_steps;  /* in one shoal_sim_advance, which drops the time beyond; 8 */
-    int32_t max_events; /* ripples and bodies waiting at once; 1024, at 96 bytes each */
+    int32_t max_events; /* ripples and bodies waiting at once; 1024, at 80 bytes each */
 
     shoal_bed bed;
 } shoal_sim_def;

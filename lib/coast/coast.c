@@ -172,10 +172,7 @@ shoal_status shoal_coast_bake(const shoal_coast_def *def, const shoal_host *host
     if (!coast)
         return shoal_fail(error, SHOAL_BAD_ARGUMENT, "coast is NULL; pass somewhere to put it");
     *coast = NULL;
-    const shoal_float_mode mode = shoal_float_mode_enter();
-    const shoal_status status = bake(def, host, coast, error);
-    shoal_float_mode_leave(mode);
-    return status;
+    SHOAL_RETURN_IN_DEFAULT_MODE(bake(def, host, coast, error));
 }
 
 void shoal_coast_destroy(shoal_coast *coast) {
@@ -231,8 +228,5 @@ shoal_status shoal_coast_export_bed(const shoal_coast *coast, float full_depth, 
                                     shoal_buffer obstacles, shoal_error *error) {
     if (!coast)
         return shoal_fail(error, SHOAL_BAD_ARGUMENT, "the coast is NULL; bake one first");
-    const shoal_float_mode mode = shoal_float_mode_enter();
-    const shoal_status status = write_bed(coast, full_depth, depth, obstacles, error);
-    shoal_float_mode_leave(mode);
-    return status;
+    SHOAL_RETURN_IN_DEFAULT_MODE(write_bed(coast, full_depth, depth, obstacles, error));
 }

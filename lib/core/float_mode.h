@@ -20,8 +20,8 @@
 #error "shoal needs floats to be rounded to 32 bits. On 32-bit x86, add -msse2 -mfpmath=sse."
 #endif
 
-/* GCC must not look inside either: 12.2 can take a loop over several arrays for a null access,
- * decide that the function does nothing, and drop the calls to it. */
+/* GCC must not even analyse such a function: 12.2 can take a loop over several arrays for a null
+ * access, decide that the function does nothing, and drop the calls to it. */
 #ifdef __clang__
 #define SHOAL_NOINLINE __attribute__((noinline))
 #else

@@ -1,4 +1,4 @@
-/* The only SIMDe in the project: the words of shoal/gpu/portable.h for the vector width that this
+/* The one way in to SIMDe: the words of shoal/gpu/portable.h for the vector width that this
  * file is compiled for, and the words that only CPU code may use.
  *
  * The build compiles each kernel file once per instruction set, with one SHOAL_FOR_* macro defined.
@@ -189,7 +189,7 @@ SHOAL_FN shoal_real shoal_load(const float *from) {
     return x;
 }
 
-/* For a value that is used twice. GCC would load it twice, which costs the step loop 7% on x86. */
+/* For a value that is used twice. GCC would load it twice, which slows the step loop on x86. */
 SHOAL_FN shoal_real shoal_load_once(const float *from) {
     shoal_real x = shoal_load(from);
 #if defined(__AVX2__) && !defined(__clang__) && SHOAL_LANES >= 8 &&                                \

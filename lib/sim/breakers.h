@@ -1,6 +1,6 @@
 /* The shader model's breaking, for the step kernel.
  *
- * It costs three times the rest of the rule, but only the few cells along a crest need it, and
+ * It costs more than the rest of the rule, but only the few cells along a crest need it, and
  * which those are is hard to predict. So stepping only marks the vectors that hold some, with no
  * branch, and they are broken together afterwards. */
 #ifndef SHOAL_SIM_BREAKERS_H

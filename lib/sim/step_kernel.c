@@ -356,7 +356,7 @@ static void step(const shoal_sim *sim, const shoal_substep *substep, shoal_area 
 }
 
 static bool is_finite(const shoal_sim *sim, const float *plane, shoal_area groups) {
-    shoal_real sum = shoal_splat(0.0f); /* the bits of every 0x, which is NaN unless x is finite */
+    shoal_real sum = shoal_splat(0.0f); /* the bits of every 0 * x: NaN unless x is finite */
     for (int32_t y = groups.y0; y < groups.y1; y++) {
         const float *cells = plane + y * sim->stride;
         for (int32_t x = groups.x0 * SHOAL_GROUP; x < groups.x1 * SHOAL_GROUP; x += SHOAL_LANES)

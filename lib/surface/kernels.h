@@ -93,7 +93,7 @@ typedef struct shoal_normal {
     shoal_real x, y, z;
 } shoal_normal;
 
-/* normalize(x, y, 1). Newton's method for the inverse root, and a series, were no quicker. */
+/* normalize(x, y, 1) */
 SHOAL_FN shoal_normal shoal_normal_of(shoal_real x, shoal_real y) {
     const shoal_real z = 1.0f / shoal_sqrt((x * x + y * y) + 1.0f);
     return (shoal_normal){x * z, y * z, z};

@@ -234,10 +234,7 @@ shoal_status shoal_validator_add_frame(shoal_validator *validator, const shoal_f
                           "validator is NULL; make one with shoal_validator_create");
     intake job = {.validator = validator};
     SHOAL_TRY(shoal_read_sized("frame", frame, &job.frame, sizeof job.frame, error));
-    const shoal_float_mode mode = shoal_float_mode_enter();
-    const shoal_status status = take_frame(validator, &job, error);
-    shoal_float_mode_leave(mode);
-    return status;
+    SHOAL_RETURN_IN_DEFAULT_MODE(take_frame(validator, &job, error));
 }
 
 shoal_status shoal_validator_add(shoal_validator *validator, shoal_view heights,

@@ -125,8 +125,7 @@ void shoal_suspect_fit(shoal_inquiry *inquiry, const shoal_variant *start,
 
 /* ---- fit.c ---- */
 
-/* Turns a theory's knobs to fit the first `count` samples. False if they run away.
- */
+/* Turns a theory's knobs to fit the first `count` samples. False if they run away. */
 bool shoal_fit(shoal_inquiry *inquiry, shoal_theory *theory, int32_t count);
 
 /* ---- The suspects ---- */

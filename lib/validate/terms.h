@@ -14,7 +14,7 @@
 /* What one cell's step reads. */
 typedef struct shoal_inputs {
     double u[5], previous, diagonals;
-    double depth[5]; /* in the ocean model, below 0 and not below sea level */
+    double depth[5]; /* in the ocean model, measured from height 0, not from sea level */
     bool blocked[5]; /* by an obstacle */
     double a, b, k;  /* factors on the ripple model's numbers */
     double source;

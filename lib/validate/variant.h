@@ -1,6 +1,6 @@
 /* A variant of the cell rule: what a shader reads, and what it does with it. The scene's own rule
- * is one variant, and each fault that the diagnosis knows is a small change to it. In every enum
- * here the first value is the right one. */
+ * is one variant, and each fault that the diagnosis knows is a small change to it. In each enum of
+ * alternatives, the first value is the plain one. */
 #ifndef SHOAL_VALIDATE_VARIANT_H
 #define SHOAL_VALIDATE_VARIANT_H
 
