@@ -1,7 +1,8 @@
 /* The wave simulation: a grid of heights, stepped by one of three models.
  *
  * A simulation belongs to one thread at a time, except that calls taking a const one may run
- * together. Separate simulations share nothing. Cell (i, j) stands at
+ * together. Separate simulations share nothing. Calls that return no status need a simulation that
+ * is not NULL, unless they say otherwise. Cell (i, j) stands at
  * (origin_x + i * cell_size, origin_y + j * cell_size) in the world. */
 #ifndef SHOAL_SIM_H
 #define SHOAL_SIM_H

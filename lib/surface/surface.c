@@ -105,7 +105,7 @@ static SHOAL_NOINLINE shoal_status apply_def(shoal_surface *surface, const shoal
                                              shoal_error *error) {
     shoal_surface_def def;
     shoal_surface_defaults(&def, sizeof def);
-    SHOAL_TRY(shoal_read_sized("the surface's def", given, &def, sizeof def, error));
+    SHOAL_TRY(shoal_read_sized("surface's def", given, &def, sizeof def, error));
     SHOAL_TRY(check_def(&def, error));
     shoal_sea_make(&def, false, &surface->sea);
     shoal_sea_make(&def, true, &surface->calm);

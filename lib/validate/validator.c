@@ -225,7 +225,7 @@ static SHOAL_NOINLINE shoal_status set_up(shoal_validator *validator, const shoa
     shoal_validate_def def;
     shoal_validate_defaults(&def, sizeof def);
     if (given_def)
-        SHOAL_TRY(shoal_read_sized("the validate def", given_def, &def, sizeof def, error));
+        SHOAL_TRY(shoal_read_sized("validate def", given_def, &def, sizeof def, error));
     SHOAL_TRY(check_def(&def, &scene, error));
 
     const double deepest = shoal_deepest(&scene, scene.bed.terrain);

@@ -59,7 +59,7 @@ SHOAL_STEP_FN shoal_real shoal_past_edge(uint edge, shoal_real wall, int x, int 
     return shoal_select(edge == 2u, shoal_tap(State, x, y), shoal_zero_where(edge == 1u, wall));
 }
 
-SHOAL_STEP_FN shoal_real shoal_water(shoal_cross inside, shoal_real previous, int x, int y) {
+SHOAL_STEP_FN shoal_real shoal_wet_cell(shoal_cross inside, shoal_real previous, int x, int y) {
     int east = int(shoal_uniform(Width)) - 1;
     int north = int(shoal_uniform(Height)) - 1;
     shoal_cross u = inside;
@@ -81,7 +81,7 @@ SHOAL_STEP_FN shoal_real shoal_water(shoal_cross inside, shoal_real previous, in
 }
 
 #elif defined(SHOAL_STEP_OCEAN)
-SHOAL_STEP_FN shoal_real shoal_water(shoal_cross u, shoal_real previous, int x, int y) {
+SHOAL_STEP_FN shoal_real shoal_wet_cell(shoal_cross u, shoal_real previous, int x, int y) {
     shoal_cross depth;
     shoal_gather(depth, Depth, x, y);
     shoal_ocean_uniforms given;
@@ -95,7 +95,7 @@ SHOAL_STEP_FN shoal_real shoal_water(shoal_cross u, shoal_real previous, int x, 
 }
 
 #else
-SHOAL_STEP_FN shoal_real shoal_water(shoal_cross u, shoal_real previous, int x, int y) {
+SHOAL_STEP_FN shoal_real shoal_wet_cell(shoal_cross u, shoal_real previous, int x, int y) {
     shoal_cross depth;
     shoal_gather(depth, Depth, x, y);
     shoal_shader_uniforms given;
@@ -116,7 +116,7 @@ SHOAL_STEP_FN shoal_real shoal_water(shoal_cross u, shoal_real previous, int x, 
 SHOAL_STEP_FN shoal_real shoal_next(int x, int y) {
     shoal_cross u;
     shoal_gather(u, State, x, y);
-    return shoal_zero_where(shoal_solid(x, y), shoal_water(u, shoal_tap(PState, x, y), x, y));
+    return shoal_zero_where(shoal_solid(x, y), shoal_wet_cell(u, shoal_tap(PState, x, y), x, y));
 }
 
 /* Combine: State, which is what CSMain has just written, plus Sources. */
