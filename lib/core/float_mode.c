@@ -15,6 +15,10 @@ void shoal_float_mode_leave(shoal_float_mode saved) {
     _mm_setcsr(saved);
 }
 
+bool shoal_float_may_have_overflowed(void) {
+    return (_mm_getcsr() & _MM_EXCEPT_OVERFLOW) != 0;
+}
+
 #else
 
 shoal_float_mode shoal_float_mode_enter(void) {
@@ -28,8 +32,6 @@ void shoal_float_mode_leave(shoal_float_mode saved) {
     fesetenv(&saved);
 }
 
-#endif
-
 bool shoal_float_may_have_overflowed(void) {
 #ifdef FE_OVERFLOW
     return fetestexcept(FE_OVERFLOW) != 0;
@@ -37,3 +39,5 @@ bool shoal_float_may_have_overflowed(void) {
     return true; /* WebAssembly keeps no flags */
 #endif
 }
+
+#endif

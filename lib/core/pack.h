@@ -1,5 +1,5 @@
 /* Moving some lanes of a vector side by side, so that costly work is done on them alone, and back.
- * Narrow vectors gain nothing by it, so there every lane goes, and the others must be harmless. */
+ * Narrow vectors gain nothing by it, so there every lane goes, and only those chosen come back. */
 #ifndef SHOAL_CORE_PACK_H
 #define SHOAL_CORE_PACK_H
 
@@ -7,11 +7,11 @@
 
 #if SHOAL_LANES == 8
 
-/* For each mask, eight lane numbers of four bits each. BELOW counts the masked lanes under lane i.
- */
+/* For each set of lanes, a byte for each lane of the result: the lane that it comes from. BELOW
+ * counts the set's lanes under lane i. Lanes that unpacking leaves alone are negative. */
 #define PACK_BELOW(m, i) __builtin_popcount((m) & ((1u << (i)) - 1))
-#define PACK_SOURCE(m, i) (((m) >> (i)&1u) * (i) << 4 * PACK_BELOW(m, i))
-#define UNPACK_SOURCE(m, i) ((uint32_t)PACK_BELOW(m, i) << 4 * (i))
+#define PACK_SOURCE(m, i) ((uint64_t)(((m) >> (i)&1u) * (i)) << 8 * PACK_BELOW(m, i))
+#define UNPACK_SOURCE(m, i) ((uint64_t)((m) >> (i)&1u ? PACK_BELOW(m, i) : 0x80) << 8 * (i))
 #define PACK_ENTRY(F, m)                                                                           \
     F(m, 0) | F(m, 1) | F(m, 2) | F(m, 3) | F(m, 4) | F(m, 5) | F(m, 6) | F(m, 7)
 #define PACK_4(F, m)                                                                               \
@@ -22,43 +22,44 @@
 #define PACK_TABLE(F)                                                                              \
     { PACK_64(F, 0u), PACK_64(F, 64u), PACK_64(F, 128u), PACK_64(F, 192u) }
 
-SHOAL_FN shoal_real shoal_shuffle(shoal_real x, uint32_t sources) {
-    const shoal_bits lanes = shoal_bits_splat(sources) >> (shoal_bits){0, 4, 8, 12, 16, 20, 24, 28};
-    return simde_mm256_permutevar8x32_ps(x, (simde__m256i)lanes);
+SHOAL_FN simde__m256i shoal_pack_sources(uint64_t entry) {
+    return simde_mm256_cvtepi8_epi32(simde_mm_cvtsi64_si128((int64_t)entry));
 }
 
 #endif
 
-/* Gives the number of lanes stored. A whole vector must fit at `to`. */
-SHOAL_FN ptrdiff_t shoal_pack(float *to, shoal_mask mask, shoal_real x) {
+/* Bit i of `lanes` is lane i. Gives the number of lanes stored. A whole vector must fit at `to`. */
+SHOAL_FN ptrdiff_t shoal_pack(float *to, uint32_t lanes, shoal_real x) {
 #if SHOAL_LANES == 16 && defined(__AVX512F__)
-    shoal_store(to, simde_mm512_mask_compress_ps(x, mask, x));
-    return __builtin_popcount(mask);
+    shoal_store(to, simde_mm512_mask_compress_ps(x, shoal_mask_from_bits(lanes), x));
+    return __builtin_popcount(lanes);
 #elif SHOAL_LANES == 8
-    static const uint32_t sources[256] = PACK_TABLE(PACK_SOURCE);
-    shoal_store(to, shoal_shuffle(x, sources[shoal_mask_to_bits(mask)]));
-    return __builtin_popcount(shoal_mask_to_bits(mask));
+    static const uint64_t table[256] = PACK_TABLE(PACK_SOURCE);
+    shoal_store(to, simde_mm256_permutevar8x32_ps(x, shoal_pack_sources(table[lanes])));
+    return __builtin_popcount(lanes);
 #else
-    (void)mask;
+    (void)lanes;
     shoal_store(to, x);
     return SHOAL_LANES;
 #endif
 }
 
 /* Puts the same lanes back in their places in the vector at `to`, and gives their number. */
-SHOAL_FN ptrdiff_t shoal_unpack(float *to, shoal_mask mask, const float *from) {
+SHOAL_FN ptrdiff_t shoal_unpack(float *to, uint32_t lanes, const float *from) {
 #if SHOAL_LANES == 16 && defined(__AVX512F__)
     /* SIMDe has no 512-bit expand. */
-    shoal_store(to, _mm512_mask_expand_ps(shoal_load(to), mask, shoal_load(from)));
-    return __builtin_popcount(mask);
+    shoal_store(
+        to, _mm512_mask_expand_ps(shoal_load(to), shoal_mask_from_bits(lanes), shoal_load(from)));
+    return __builtin_popcount(lanes);
 #elif SHOAL_LANES == 8
-    static const uint32_t sources[256] = PACK_TABLE(UNPACK_SOURCE);
-    const shoal_real spread = shoal_shuffle(shoal_load(from), sources[shoal_mask_to_bits(mask)]);
-    shoal_store(to, shoal_select(mask, spread, shoal_load(to)));
-    return __builtin_popcount(shoal_mask_to_bits(mask));
+    static const uint64_t table[256] = PACK_TABLE(UNPACK_SOURCE);
+    const simde__m256i sources = shoal_pack_sources(table[lanes]);
+    const shoal_real spread = simde_mm256_permutevar8x32_ps(shoal_load(from), sources);
+    shoal_store(to,
+                simde_mm256_blendv_ps(spread, shoal_load(to), simde_mm256_castsi256_ps(sources)));
+    return __builtin_popcount(lanes);
 #else
-    (void)mask;
-    shoal_store(to, shoal_load(from));
+    shoal_store(to, shoal_select(shoal_mask_from_bits(lanes), shoal_load(from), shoal_load(to)));
     return SHOAL_LANES;
 #endif
 }

@@ -184,14 +184,12 @@ SHOAL_FN bool shoal_any(shoal_mask mask) {
 
 /* Loads and stores need no alignment. */
 SHOAL_FN shoal_real shoal_load(const float *from) {
-    shoal_real x;
-    memcpy(&x, from, sizeof x);
-    return x;
+    typedef shoal_real unaligned __attribute__((aligned(4)));
+    return *(const unaligned *)from;
 }
 
-/* For a value that is used twice. GCC would load it twice, which slows the step loop on x86. */
-SHOAL_FN shoal_real shoal_load_once(const float *from) {
-    shoal_real x = shoal_load(from);
+/* For a loaded value that is used twice. GCC would load it twice, which slows the step on x86. */
+SHOAL_FN shoal_real shoal_held(shoal_real x) {
 #if defined(__AVX2__) && !defined(__clang__) && SHOAL_LANES >= 8 &&                                \
     (SHOAL_LANES == 8 || defined(__AVX512F__))
     __asm__("" : "+v"(x));

@@ -1,82 +1,64 @@
 /* The shader model's breaking, for the step kernel.
  *
- * It costs more than the rest of the rule, but only the few cells along a crest need it, and
- * which those are is hard to predict. So stepping only marks the vectors that hold some, with no
- * branch, and they are broken together afterwards. */
+ * It costs more than the rest of the rule, but only the few cells along a crest need it, and which
+ * those are is hard to predict. So stepping only lists the vectors that hold some, with no branch.
+ * Afterwards their high cells are packed side by side, broken together and put back. */
 #ifndef SHOAL_SIM_BREAKERS_H
 #define SHOAL_SIM_BREAKERS_H
 
-#include "core/simd.h"
-
-#include <shoal/gpu/rule.h>
-
 #include "core/pack.h"
-#include "sim/state.h"
+#include "sim/rows.h"
 
 enum {
-    MARKED_GROUPS = 64 * SHOAL_LANES / SHOAL_GROUP, /* that one word of marks can cover */
-    MOST_MARKED_RUNS = 32,
-    PACKED_VECTORS = 48,
-    BROKEN_TOGETHER = 2
+    MOST_PACKED = 2048 / SHOAL_LANES /* vectors */
 };
 
-typedef struct marked_run {
-    int32_t last;   /* the place of its last vector in a plane */
-    uint64_t marks; /* bit i is for the vector i before that */
-} marked_run;
-
-/* The cells that break, side by side, and where they came from. */
+/* Each has room for a last vector that is not full. */
 typedef struct packed_cells {
-    _Alignas(64) float heights[(PACKED_VECTORS + BROKEN_TOGETHER) * SHOAL_LANES];
-    _Alignas(64) float depths[(PACKED_VECTORS + BROKEN_TOGETHER) * SHOAL_LANES];
-    int32_t places[PACKED_VECTORS];
-    shoal_mask masks[PACKED_VECTORS];
+    _Alignas(64) float heights[(MOST_PACKED + 1) * SHOAL_LANES];
+    _Alignas(64) float depths[(MOST_PACKED + 1) * SHOAL_LANES];
+    _Alignas(64) float shares[(MOST_PACKED + 1) * SHOAL_LANES];
 } packed_cells;
 
-SHOAL_FN void break_packed(const shoal_shader_terms *terms, packed_cells *cells, int32_t vectors,
-                           ptrdiff_t count, float *next) {
-    for (ptrdiff_t i = 0; i < BROKEN_TOGETHER; i++) {
-        shoal_store(cells->heights + count + i * SHOAL_LANES, shoal_splat(0.0f));
-        shoal_store(cells->depths + count + i * SHOAL_LANES, shoal_splat(0.0f));
+SHOAL_FN void break_packed(const shoal_shader_terms *terms, packed_cells *cells, ptrdiff_t count) {
+    shoal_store(cells->heights + count, shoal_splat(0.0f));
+    shoal_store(cells->depths + count, shoal_splat(0.0f));
+    /* As one loop, the chain of dependent operations is too long for a processor to overlap. */
+    for (ptrdiff_t at = 0; at < count; at += SHOAL_LANES) {
+        const shoal_real steepness =
+            shoal_shader_steepness(*terms, shoal_load(cells->heights + at));
+        shoal_store(cells->shares + at, shoal_tanh_begin(steepness));
     }
-    /* Several at once, so that their long chains of operations overlap. */
-    for (ptrdiff_t first = 0; first < count; first += (ptrdiff_t)BROKEN_TOGETHER * SHOAL_LANES) {
-        for (ptrdiff_t i = 0; i < BROKEN_TOGETHER; i++) {
-            const ptrdiff_t at = first + i * SHOAL_LANES;
-            shoal_store(cells->heights + at,
-                        shoal_shader_break(*terms, shoal_load(cells->depths + at),
-                                           shoal_load(cells->heights + at)));
-        }
-    }
-    const float *broken = cells->heights;
-    for (int32_t i = 0; i < vectors; i++)
-        broken += shoal_unpack(next + cells->places[i], cells->masks[i], broken);
+    for (ptrdiff_t at = 0; at < count; at += SHOAL_LANES)
+        shoal_store(cells->shares + at, shoal_tanh_end(shoal_load(cells->shares + at)));
+    for (ptrdiff_t at = 0; at < count; at += SHOAL_LANES)
+        shoal_store(cells->heights + at,
+                    shoal_shader_squeeze(*terms, shoal_load(cells->depths + at),
+                                         shoal_load(cells->heights + at),
+                                         shoal_load(cells->shares + at)));
 }
 
-static SHOAL_NOINLINE void break_marked(const shoal_sim *sim, float *next, const marked_run *runs,
-                                        int32_t run_count) {
-    const shoal_shader_terms terms = *(const shoal_shader_terms *)(const void *)sim->terms;
+/* The list holds the places of vectors in a plane. */
+static SHOAL_NOINLINE void break_listed(const shoal_sim *sim, float *next, const int32_t *places,
+                                        const int32_t *end) {
+    const shoal_shader_terms terms = terms_of(sim)->shader;
     const float *depths = sim->depth;
     packed_cells cells;
-    int32_t vectors = 0;
-    ptrdiff_t count = 0;
-    for (const marked_run *run = runs; run < runs + run_count; run++) {
-        for (uint64_t marks = run->marks; marks; marks &= marks - 1) {
-            const int32_t place = run->last - __builtin_ctzll(marks) * SHOAL_LANES;
-            const shoal_real height = shoal_load(next + place), depth = shoal_load(depths + place);
-            const shoal_mask high = shoal_less(terms.amplitude, shoal_abs(height));
-            cells.places[vectors] = place;
-            cells.masks[vectors++] = high;
-            shoal_pack(cells.depths + count, high, depth);
-            count += shoal_pack(cells.heights + count, high, height);
-            if (vectors == PACKED_VECTORS) {
-                break_packed(&terms, &cells, vectors, count, next);
-                count = vectors = 0;
-            }
+    uint32_t high[MOST_PACKED];
+    for (ptrdiff_t vectors; places < end; places += vectors) {
+        vectors = end - places < MOST_PACKED ? end - places : MOST_PACKED;
+        ptrdiff_t count = 0;
+        for (ptrdiff_t i = 0; i < vectors; i++) {
+            const shoal_real height = shoal_load(next + places[i]);
+            high[i] = shoal_mask_to_bits(shoal_shader_is_high(terms, height));
+            shoal_pack(cells.depths + count, high[i], shoal_load(depths + places[i]));
+            count += shoal_pack(cells.heights + count, high[i], height);
         }
+        break_packed(&terms, &cells, count);
+        const float *broken = cells.heights;
+        for (ptrdiff_t i = 0; i < vectors; i++)
+            broken += shoal_unpack(next + places[i], high[i], broken);
     }
-    if (vectors > 0)
-        break_packed(&terms, &cells, vectors, count, next);
 }
 
 #endif

@@ -19,10 +19,13 @@ static float face_loss(int32_t outward) {
     return 0.35f * share * share;
 }
 
+static float sine_of(double turns) {
+    return shoal_sine((float)(turns - floor(turns)));
+}
+
 /* The part of the incoming wave's direction that lies along x (0) or y (1). */
 static float heading(const shoal_sim_def *def, int32_t axis) {
-    const double turns = def->wave_direction / 360.0 + (axis == 0 ? 0.25 : 0);
-    return shoal_sine((float)(turns - floor(turns)));
+    return sine_of(def->wave_direction / 360.0 + (axis == 0 ? 0.25 : 0));
 }
 
 static float inward_from(int32_t side) {
@@ -84,6 +87,11 @@ static void time_incoming(shoal_sim *sim) {
     wave.phase_lag =
         wave.lag + (double)sim->window_x * wave.x_lag + (double)sim->window_y * wave.y_lag;
     sim->incoming = wave;
+    for (int32_t x = 0; x < def->width; x++) {
+        const double turns = x * wave.x_lag * wave.frequency;
+        sim->column_sines[x] = sine_of(turns);
+        sim->column_cosines[x] = sine_of(turns + 0.25);
+    }
 }
 
 void shoal_edges_derive(shoal_sim *sim) {

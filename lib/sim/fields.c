@@ -19,8 +19,8 @@ void shoal_refresh_taps(const shoal_sim *sim, float *plane, shoal_area area) {
     if (area.x0 > 0 && area.x1 < sim->def.width)
         return;
     for (int32_t y = area.y0; y < area.y1; y++) {
-        shoal_edge_tap(sim, shoal_row(sim, plane, y), SHOAL_WEST);
-        shoal_edge_tap(sim, shoal_row(sim, plane, y), SHOAL_EAST);
+        shoal_set_tap(shoal_tap_past(sim, SHOAL_WEST), shoal_row(sim, plane, y));
+        shoal_set_tap(shoal_tap_past(sim, SHOAL_EAST), shoal_row(sim, plane, y));
     }
 }
 

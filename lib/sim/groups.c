@@ -81,8 +81,10 @@ void shoal_classify(shoal_sim *sim, shoal_area area) {
             set_work(sim, y, &groups[i], kind_of(sim, i, y) | (groups[i].kind & SHOAL_ASLEEP));
         count_runs(sim, groups, span.x0, span.x1);
     }
-    if (sim->weights_ready)
-        sim->kernels->weigh(sim, span);
+    if (sim->keeps_weights) {
+        const shoal_ring kept = shoal_kept_ring(sim);
+        sim->kernels->weigh(sim, &kept, span);
+    }
 }
 
 void shoal_set_asleep(shoal_sim *sim, shoal_area area, bool asleep) {

@@ -11,17 +11,31 @@ typedef struct shoal_substep {
     double time; /* of the current heights */
     bool ends_step;
     bool streams; /* its rows come from beyond the caches */
-    bool cached;  /* read the weights, where otherwise they are worked out from depth */
 } shoal_substep;
+
+/* Stored weights for the latest rows of a tile: a ring of rows, each in the order that it is read.
+ */
+typedef struct shoal_ring {
+    char *weights;
+    int32_t rows, row_groups;
+    int32_t first_group; /* of the grid that each row holds */
+} shoal_ring;
+
+/* The one that holds the whole grid, where the simulation keeps its weights. */
+static inline shoal_ring shoal_kept_ring(const shoal_sim *sim) {
+    return (shoal_ring){sim->weights, sim->def.height, sim->row_groups, 0};
+}
 
 typedef struct shoal_sim_kernels {
     /* Fills sim->terms. */
     void (*prepare)(shoal_sim *sim);
 
-    /* Fills sim->weights. An area's x is in groups, here and below. */
-    void (*weigh)(const shoal_sim *sim, shoal_area groups);
+    /* An area's x is in groups, here and below. Its rows past the top are the bottom ones again. */
+    void (*weigh)(const shoal_sim *sim, const shoal_ring *ring, shoal_area groups);
 
-    void (*step)(const shoal_sim *sim, const shoal_substep *substep, shoal_area groups);
+    /* With no ring, weights are worked out from the depth. */
+    void (*step)(const shoal_sim *sim, const shoal_substep *substep, const shoal_ring *ring,
+                 shoal_area groups);
 
     /* Whether a plane holds no infinity or NaN there. */
     bool (*is_finite)(const shoal_sim *sim, const float *plane, shoal_area groups);

@@ -9,8 +9,11 @@
 #include "core/system.h"
 #include "sim/kernels.h"
 #include "sim/model.h"
+#include "sim/plan.h"
 
 SHOAL_DISPATCH(shoal_sim_kernels, shoal_sim_kernels)
+
+#define PAGE_BYTES 4096
 
 /* Hands out parts of one allocation. With no base it only adds up their sizes. */
 typedef struct carver {
@@ -24,11 +27,22 @@ static void *carve(carver *memory, uint64_t count, size_t item_bytes) {
     return part;
 }
 
-/* A load waits for any recent store whose address agrees in its low 12 bits, so the planes start
- * well apart within a page. */
+/* Where planes start within a page, the current heights being at 0. */
+typedef struct page_offsets {
+    uint64_t previous, depth;
+} page_offsets;
+
+/* A load waits for any recent store whose address agrees in its low 12 bits, so no row that a step
+ * reads may lie just behind the row that it writes. Level with it is safe, but then the rows above
+ * and below must be far enough off. */
+static page_offsets offsets_for(ptrdiff_t stride) {
+    const uint64_t recent = 704, ahead = (uint64_t)stride * sizeof(float) % PAGE_BYTES;
+    const uint64_t apart = ahead < PAGE_BYTES / 2 ? ahead : PAGE_BYTES - ahead;
+    return apart < recent ? (page_offsets){PAGE_BYTES / 2, apart} : (page_offsets){0, 0};
+}
+
 static float *carve_plane(carver *memory, const shoal_sim *sim, int32_t rows, uint64_t in_page) {
-    const uint64_t page = 4096;
-    memory->used += (page + in_page - memory->used % page) % page;
+    memory->used += (PAGE_BYTES + in_page - memory->used % PAGE_BYTES) % PAGE_BYTES;
     float *plane = carve(memory, (uint64_t)(rows * sim->stride + SHOAL_GROUP), sizeof *plane);
     return plane ? plane + SHOAL_GROUP : NULL;
 }
@@ -38,10 +52,11 @@ static float *carve_plane(carver *memory, const shoal_sim *sim, int32_t rows, ui
 static uint64_t lay_out(shoal_sim *sim, bool sources, carver *memory) {
     const shoal_sim_def *def = &sim->def;
     const uint64_t groups = (uint64_t)sim->row_groups * (uint64_t)def->height;
+    const page_offsets offsets = offsets_for(sim->stride);
     sim->current = carve_plane(memory, sim, def->height, 0);
-    sim->previous = carve_plane(memory, sim, def->height, 2048);
+    sim->previous = carve_plane(memory, sim, def->height, offsets.previous);
     if (def->model != SHOAL_MODEL_RIPPLE)
-        sim->depth = carve_plane(memory, sim, def->height, 1024);
+        sim->depth = carve_plane(memory, sim, def->height, offsets.depth);
     if (def->model == SHOAL_MODEL_OCEAN)
         sim->seabed = carve_plane(memory, sim, def->height, 0);
     if (sources)
@@ -59,12 +74,16 @@ static uint64_t lay_out(shoal_sim *sim, bool sources, carver *memory) {
         absorber->inward = carve(memory, cells, sizeof(float));
         absorber->through = carve(memory, cells, sizeof(float));
     }
+    if (shoal_has_incoming(sim)) {
+        sim->column_sines = carve(memory, (uint64_t)sim->stride, sizeof(float));
+        sim->column_cosines = carve(memory, (uint64_t)sim->stride, sizeof(float));
+    }
     sim->blocks = carve(memory, (uint64_t)sim->blocks_x * (uint64_t)sim->blocks_y, 1);
     sim->events = carve(memory, (uint64_t)def->max_events, sizeof *sim->events);
     sim->series = carve(memory, (uint64_t)def->wave_series_count, sizeof *sim->series);
     const uint64_t zeroed = memory->used;
-    if (def->model == SHOAL_MODEL_SHADER)
-        sim->weights = carve(memory, groups * SHOAL_GROUP * 4, sizeof *sim->weights);
+    shoal_plan_weights(sim, zeroed);
+    sim->weights = carve(memory, sim->weight_bytes, 1);
     return zeroed;
 }
 
@@ -112,7 +131,6 @@ void shoal_sim_derive(shoal_sim *sim) {
     }
     sim->kernels->prepare(sim);
     shoal_edges_derive(sim);
-    sim->weights_ready = false;
     shoal_classify(sim, shoal_whole(sim));
     shoal_heights_changed(sim, shoal_whole(sim));
     sim->survey_in = 0;

@@ -97,7 +97,9 @@ static void press(const shoal_sim *sim, const shoal_stamp *stamp) {
 static void start_record(const shoal_sim *sim) {
     const double dt = sim->def.dt / sim->substeps;
     for (int32_t y = 0; y < sim->def.height; y++) {
-        const incoming_row now = incoming_at_row(sim, 0, y), last = incoming_at_row(sim, -dt, y);
+        incoming_row now, last;
+        incoming_at_row(sim, 0, y, &now);
+        incoming_at_row(sim, -dt, y, &last);
         for (int32_t x = 0; x < sim->def.width; x += SHOAL_LANES) {
             const shoal_real depth = shoal_load(shoal_row(sim, sim->depth, y) + x);
             add(shoal_row(sim, sim->current, y) + x, incoming_at(sim, &last, x, depth).after);

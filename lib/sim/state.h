@@ -10,6 +10,9 @@
 /* Rows are handled in groups of cells: a cache line, and the widest vector. */
 #define SHOAL_GROUP 16
 
+/* Four floats a cell, in the models that have weights. */
+#define SHOAL_GROUP_WEIGHT_BYTES 256
+
 /* Water sleeps and rests in square blocks of this side. */
 #define SHOAL_BLOCK 32
 
@@ -85,9 +88,11 @@ struct shoal_sim {
     const float *zero_row;
     float foam_fade, foam_feed; /* in one step */
 
-    /* The shader model's four weights, group by group. Filled when a batch first needs them. */
-    float *weights;
-    bool weights_ready;
+    /* A small grid keeps the weights of every cell. On a large one, the bands of a pass share this
+     * room out for the rows that they are working on. */
+    char *weights;
+    size_t weight_bytes;
+    bool keeps_weights;
 
     int32_t row_groups;
     shoal_group *groups;
@@ -97,6 +102,7 @@ struct shoal_sim {
     shoal_absorber absorbers[2]; /* across x, and y */
     shoal_incoming incoming;
     float *series;
+    float *column_sines, *column_cosines; /* of the swell's lag behind column 0 */
 
     /* The last block of a row or column takes the cells left over. See sleep.c. */
     int32_t blocks_x, blocks_y, blocks_asleep;
@@ -151,13 +157,22 @@ static inline bool shoal_has_incoming(const shoal_sim *sim) {
     return sim->def.wave_height > 0 || sim->def.wave_series_count > 0;
 }
 
-/* Sets what a tap past the west or east end of a row reads. A zero edge's stays 0. */
-static inline void shoal_edge_tap(const shoal_sim *sim, float *row, shoal_side side) {
+/* The column that a tap past the west or east end of a row reads, and the one that it copies. */
+typedef struct shoal_tap {
+    ptrdiff_t to, from;
+    bool is_zero;
+} shoal_tap;
+
+static inline shoal_tap shoal_tap_past(const shoal_sim *sim, shoal_side side) {
     const int32_t last = sim->def.width - 1;
     const shoal_edge edge = sim->def.edges[side];
     const bool from_west = (side == SHOAL_WEST) != (edge == SHOAL_EDGE_WRAP);
-    row[side == SHOAL_WEST ? -1 : last + 1] =
-        edge == SHOAL_EDGE_ZERO ? 0 : row[from_west ? 0 : last];
+    return (shoal_tap){side == SHOAL_WEST ? -1 : last + 1, from_west ? 0 : last,
+                       edge == SHOAL_EDGE_ZERO};
+}
+
+static inline void shoal_set_tap(shoal_tap tap, float *row) {
+    row[tap.to] = tap.is_zero ? 0 : row[tap.from];
 }
 
 /* sim.c. Allocates a simulation with everything zero. */
@@ -166,7 +181,7 @@ shoal_status shoal_sim_allocate(const shoal_sim_def *def, bool sources, const sh
 /* Works out all that follows from the def, the planes and the solid bits. */
 void shoal_sim_derive(shoal_sim *sim);
 
-/* groups.c. Brings kinds, runs and weights up to date with a change of the bed in an area. */
+/* groups.c. Brings kinds, runs and kept weights up to date with a change of the bed in an area. */
 void shoal_classify(shoal_sim *sim, shoal_area area);
 void shoal_set_asleep(shoal_sim *sim, shoal_area area, bool asleep);
 void shoal_set_solid(shoal_sim *sim, int32_t x, int32_t y, int32_t count, const uint8_t *solid);

@@ -65,21 +65,23 @@ SHOAL_FN shoal_real step_water(shoal_model model, const shoal_validator *validat
     shoal_real linear, next;
     if (model == SHOAL_MODEL_RIPPLE) {
         const shoal_ripple_terms terms = ripple_terms_at(validator, row, cell);
-        linear = shoal_ripple_advance(terms, u, previous);
+        linear = shoal_floor(shoal_ripple_sum(terms, u, previous));
         next = shoal_ripple_break(terms, linear);
     } else {
         const shoal_cross depth = load_cross(validator->depth + cell, validator->stride);
         if (model == SHOAL_MODEL_SHADER) {
-            linear = shoal_shader_advance(shoal_shader_weigh(row->shader, depth), u, previous);
+            linear = shoal_floor(
+                shoal_shader_sum(row->shader, shoal_shader_weigh(row->shader, depth), u, previous));
             if (!shoal_any(shoal_shader_breaks(row->shader, depth.c, linear)))
                 return linear;
             next = shoal_shader_break(row->shader, depth.c, linear);
         } else {
             *solid |= ~lanes_not_zero(depth.c);
-            linear = shoal_ocean_advance(row->ocean, shoal_ocean_weigh(depth), u, previous);
-            if (!shoal_any(shoal_ocean_breaks(depth.c, u.c, previous)))
-                return linear;
-            next = shoal_ocean_break(row->ocean, depth.c, u.c, previous, linear);
+            const shoal_real broken =
+                (u.c - previous) - shoal_ocean_unbroken(depth.c, u.c, previous);
+            *limited = lanes_not_zero(row->ocean.breaking * broken);
+            return shoal_floor(
+                shoal_ocean_sum(row->ocean, shoal_ocean_weigh(depth), depth.c, u, previous));
         }
     }
     *limited = lanes_not_zero(next - linear);

@@ -22,12 +22,12 @@ typedef struct named_scene {
 } named_scene;
 
 static const named_scene scenes[] = {
-    {"surf", SHOAL_MODEL_SHADER, 100, 47, WITH_SOLIDS, 0xbd105ab26b4cebbeu},
-    {"springs", SHOAL_MODEL_SHADER, 81, 70, WITH_ALL & ~WITH_CALM, 0xbd9c0845c3143ceeu},
-    {"puddle", SHOAL_MODEL_RIPPLE, 67, 45, WITH_SOLIDS | WITH_EDGES, 0x53804c96f87b13e3u},
+    {"surf", SHOAL_MODEL_SHADER, 100, 47, WITH_SOLIDS, 0x9e8c41705dd8ebf4u},
+    {"springs", SHOAL_MODEL_SHADER, 81, 70, WITH_ALL & ~WITH_CALM, 0x4779f11a20b6c4efu},
+    {"puddle", SHOAL_MODEL_RIPPLE, 67, 45, WITH_SOLIDS | WITH_EDGES, 0xd9984eb725e45712u},
     {"millpond", SHOAL_MODEL_RIPPLE, 200, 40, WITH_CALM | WITH_FOAM, 0xcf327f053b37879au},
-    {"basin", SHOAL_MODEL_OCEAN, 90, 33, WITH_SOLIDS, 0x5d3b2bbb746e564bu},
-    {"headland", SHOAL_MODEL_OCEAN, 99, 40, WITH_ALL, 0xbb548b7769021e39u},
+    {"basin", SHOAL_MODEL_OCEAN, 90, 33, WITH_SOLIDS, 0x5030510f9f65ebd4u},
+    {"headland", SHOAL_MODEL_OCEAN, 99, 40, WITH_ALL, 0x9d0b286c64d2cb15u},
 };
 
 typedef struct variation {

@@ -5,9 +5,9 @@ static const struct {
     const char *name, *hash;
 } pinned[] = {
     {"pool", "c04368649c9c38d2"},
-    {"beach", "2b180ac43ec04619"},
-    {"lagoon", "f9ec660715f95678"},
-    {"harbour", "9b056fafe011ffd3"},
+    {"beach", "92de05842cbb40fa"},
+    {"lagoon", "e50218d8570fe765"},
+    {"harbour", "f35945ca08e535fe"},
 };
 
 START_TEST(each_has_one_hash_everywhere) {

@@ -1,5 +1,5 @@
 /* Nothing about how the work is done may change a bit. */
-#include "sim/schedule.h"
+#include "sim/plan.h"
 #include "support/sims.h"
 
 /* The plainest way: scalar code, a substep at a time, over a grid that never sleeps. */
@@ -22,7 +22,8 @@ static void check_every_isa(rng *stream, const random_scene *scene, int32_t step
             continue;
         shoal_host host = host_with(isa, thread_counts[random_int(stream, 0, 3)]);
         host.tile_width = random_int(stream, 0, 80);
-        host.tile_steps = random_int(stream, 0, 40);
+        /* Left to itself, a small grid keeps its weights. */
+        host.tile_steps = random_int(stream, 0, 3) ? random_int(stream, 1, 40) : 0;
         set_hostile_float_mode(random_int(stream, 0, 1));
         shoal_sim *sim = random_scene_start(scene, &host);
         for (int32_t left = steps, batch; left > 0; left -= batch) {
@@ -79,6 +80,24 @@ START_TEST(sleeping_water_wakes_in_time) {
 }
 END_TEST
 
+/* Rows longer than a span and a tile, surf enough to fill the list of breakers, and too many
+ * weights to keep. */
+START_TEST(a_long_grid_with_the_default_tiles) {
+    rng stream = {(uint64_t)_i + 200};
+    random_scene scene = random_scene_make(&stream, (shoal_model)(_i % 3), 4200, 40,
+                                           _i < 3 ? 0 : WITH_ALL & ~WITH_CALM);
+    shoal_sim *sim = random_scene_start(&scene, NULL);
+    const shoal_plan plan = shoal_plan_pass(sim, 12);
+    ck_assert_int_lt(plan.tile_groups, sim->row_groups);
+    ck_assert(scene.def.model == SHOAL_MODEL_RIPPLE || plan.ring_groups > 0);
+    step(sim, 12);
+    step(sim, 1);
+    ck_assert_uint_eq(state_hash(sim), plain_hash(&scene, 13));
+    shoal_sim_destroy(sim);
+    random_scene_free(&scene);
+}
+END_TEST
+
 START_TEST(all_land_stays_dry) {
     rng stream = {5};
     random_scene scene = random_scene_make(&stream, (shoal_model)_i, 40, 9, WITH_SOURCES);
@@ -123,6 +142,7 @@ TCase *same_bits_tests(void) {
     tcase_add_loop_test(tests, every_narrow_shape, 0, 3);
     tcase_add_loop_test(tests, wide_scenes_with_any_features, 0, 3);
     tcase_add_loop_test(tests, sleeping_water_wakes_in_time, 0, 6);
+    tcase_add_loop_test(tests, a_long_grid_with_the_default_tiles, 0, 6);
     tcase_add_loop_test(tests, all_land_stays_dry, 0, 3);
     tcase_add_test(tests, a_large_grid_has_work_for_64_threads);
     return tests;

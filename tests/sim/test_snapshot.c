@@ -116,6 +116,7 @@ START_TEST(wrong_contents_under_a_right_checksum_are_safe) {
 END_TEST
 
 /* The file was saved from this same busy_sim. It must open in every release: never rewrite it. */
+/* The rule may round differently from when it was stored, so heights need only be near. */
 START_TEST(format_1_still_opens) {
     static char bytes[1 << 16];
     char path[4096];
@@ -127,7 +128,17 @@ START_TEST(format_1_still_opens) {
     fclose(file);
     shoal_error error;
     assert_ok(shoal_sim_load(bytes, size, NULL, &stored, &error));
-    assert_same_future(sim, stored);
+    const snapshot again = save(stored);
+    ck_assert_uint_eq(again.size, size);
+    ck_assert(memcmp(again.bytes, bytes, size) == 0);
+    free(again.bytes);
+    for (int32_t frame = 0; frame < 10; frame++) {
+        for (int32_t i = 0; i < 70 * 9; i++)
+            ck_assert_float_eq_tol(cell(stored, SHOAL_FIELD_HEIGHT, i % 70, i / 70),
+                                   cell(sim, SHOAL_FIELD_HEIGHT, i % 70, i / 70), 1e-5f);
+        assert_ok(shoal_sim_advance(sim, 4.7 * info_of(sim).dt, NULL, &error));
+        assert_ok(shoal_sim_advance(stored, 4.7 * info_of(sim).dt, NULL, &error));
+    }
     shoal_sim_destroy(sim);
     shoal_sim_destroy(stored);
 }

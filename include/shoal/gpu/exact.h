@@ -52,13 +52,22 @@ SHOAL_FN shoal_real shoal_exp2(shoal_real x) {
         shoal_bits_add(shoal_to_bits(power), shoal_bits_left(shoal_to_bits(shifted), 23)));
 }
 
-/* tanh(x) within 3e-7, for x >= 0, as (1 - q)/(1 + q) with q = e^(-2x). Past 9.5 it rounds to 1. */
-SHOAL_FN shoal_real shoal_tanh(shoal_real x) {
+/* The first half of tanh: q = e^(-2x). Past 9.5, tanh rounds to 1. */
+SHOAL_FN shoal_real shoal_tanh_begin(shoal_real x) {
     SHOAL_LET exponent = shoal_min(shoal_splat(9.5f), x) * -2.88539008f;
-    SHOAL_LET q = shoal_exp2(exponent);
+    return shoal_exp2(exponent);
+}
+
+/* The second half: (1 - q)/(1 + q). */
+SHOAL_FN shoal_real shoal_tanh_end(shoal_real q) {
     SHOAL_LET below = 1.0f + q;
     SHOAL_LET result = (1.0f - q) * shoal_reciprocal(below);
     return result;
+}
+
+/* tanh(x) within 3e-7, for x >= 0. */
+SHOAL_FN shoal_real shoal_tanh(shoal_real x) {
+    return shoal_tanh_end(shoal_tanh_begin(x));
 }
 
 /* sin(2 pi turns) within 3e-7, for |turns| under 2^22: folded to a quarter turn, then a minimax

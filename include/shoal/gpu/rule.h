@@ -4,10 +4,9 @@
  * A model comes in parts, so that a CPU can keep or skip what does not change:
  *   prepare   uniforms to terms, once
  *   weigh     depth to the cell's weights, which may be cached
- *   advance   the linear update, floored
- *   breaks    whether the next part would change anything
- *   break     the model's limit, floored
- *   cell      all but prepare, in order: what a shader calls
+ *   sum       the linear update
+ *   break     the model's limit, if it has one, on the floored sum
+ *   cell      all but prepare, in order and with the floor: what a shader calls
  * Heights and depths must be floored before they come in. A solid cell's result is +0 instead.
  *
  * The order of operations is part of the contract: changing it raises shoal_numerics_version. */
@@ -43,12 +42,13 @@ SHOAL_STRUCT(shoal_shader_uniforms) {
 };
 
 SHOAL_STRUCT(shoal_shader_terms) {
-    shoal_real courant, courant_slope, loss, loss_slope, drift;
+    shoal_real courant, courant_slope, keep, keep_slope, drift;
     shoal_real break_depth, per_break_depth, amplitude, squeeze;
 };
 
 SHOAL_STRUCT(shoal_shader_weights) {
-    shoal_real keep, k, ax, ay;
+    shoal_real keep, k;
+    shoal_real slope_x, slope_y; /* of the depth, over two cells */
 };
 
 SHOAL_FN shoal_real shoal_floored_product(shoal_real a, shoal_real b) {
@@ -58,14 +58,17 @@ SHOAL_FN shoal_real shoal_floored_product(shoal_real a, shoal_real b) {
 
 SHOAL_FN shoal_shader_terms shoal_shader_prepare(shoal_shader_uniforms given) {
     SHOAL_LET speed_range = shoal_floor(given.c_deep) - shoal_floor(given.c_shallow);
-    SHOAL_LET damping_range = shoal_floor(given.damping_deep) - shoal_floor(given.damping_shallow);
+    SHOAL_LET damping_range = shoal_floor(given.damping_shallow) - shoal_floor(given.damping_deep);
+    SHOAL_LET keep = 1.0f - shoal_floored_product(given.damping_shallow, given.dt);
     /* Two central differences, each over two cells. */
     SHOAL_LET strength = 0.25f * given.advection;
     shoal_shader_terms terms;
-    terms.courant = shoal_floored_product(given.c_shallow, given.dt);
+    /* From 2^-30, any sum with the slope is 0 or has a normal square. */
+    terms.courant = shoal_max(shoal_floored_product(given.c_shallow, given.dt),
+                              shoal_splat(9.313225746154785e-10f));
     terms.courant_slope = shoal_floored_product(speed_range, given.dt);
-    terms.loss = shoal_floored_product(given.damping_shallow, given.dt);
-    terms.loss_slope = shoal_floored_product(damping_range, given.dt);
+    terms.keep = keep;
+    terms.keep_slope = shoal_floored_product(damping_range, given.dt);
     terms.drift = shoal_floored_product(strength, given.dt);
     terms.break_depth = shoal_floor(given.break_depth);
     terms.per_break_depth = shoal_reciprocal(shoal_max(given.break_depth, shoal_splat(1e-4f)));
@@ -78,57 +81,65 @@ SHOAL_FN shoal_shader_terms shoal_shader_prepare(shoal_shader_uniforms given) {
 
 SHOAL_FN shoal_shader_weights shoal_shader_weigh(shoal_shader_terms terms, shoal_cross depth) {
     SHOAL_LET courant = terms.courant + terms.courant_slope * depth.c;
-    SHOAL_LET loss = terms.loss + terms.loss_slope * depth.c;
-    SHOAL_LET keep = 1.0f - loss;
+    SHOAL_LET keep = terms.keep + terms.keep_slope * depth.c;
     SHOAL_LET k = courant * courant;
-    SHOAL_LET ax = terms.drift * (depth.r - depth.l);
-    SHOAL_LET ay = terms.drift * (depth.t - depth.d);
+    SHOAL_LET slope_x = depth.r - depth.l;
+    SHOAL_LET slope_y = depth.t - depth.d;
     shoal_shader_weights weights;
     weights.keep = keep;
-    /* 2^-60 keeps k normal in one operation, where a floor takes three. */
-    weights.k = shoal_max(k, shoal_splat(8.673617379884035e-19f));
-    weights.ax = ax;
-    weights.ay = ay;
+    weights.k = k;
+    weights.slope_x = slope_x;
+    weights.slope_y = slope_y;
     return weights;
 }
 
-/* The drift's products can be subnormal, but flushing one cannot change the result: it is lost in
- * any sum over 2^-100, and a change that small is lost in u, or is floored. */
-SHOAL_FN shoal_real shoal_shader_sum(shoal_shader_weights weights, shoal_cross u,
-                                     shoal_real previous) {
+/* The products with k and the drift can be subnormal, but flushing one cannot change the result: it
+ * is lost in any sum over 2^-100, and a change that small is lost in u, or is floored. */
+SHOAL_FN shoal_real shoal_shader_sum(shoal_shader_terms terms, shoal_shader_weights weights,
+                                     shoal_cross u, shoal_real previous) {
     SHOAL_LET wave = weights.keep * (u.c - previous) + weights.k * shoal_laplacian(u);
-    SHOAL_LET drift = weights.ax * (u.r - u.l) + weights.ay * (u.t - u.d);
-    SHOAL_LET next = u.c + (wave - drift);
+    SHOAL_LET slopes = weights.slope_x * (u.r - u.l) + weights.slope_y * (u.t - u.d);
+    SHOAL_LET next = u.c + (wave - terms.drift * slopes);
     return next;
 }
 
-SHOAL_FN shoal_real shoal_shader_advance(shoal_shader_weights weights, shoal_cross u,
-                                         shoal_real previous) {
-    SHOAL_LET next = shoal_shader_sum(weights, u, previous);
-    return shoal_floor(next);
+SHOAL_FN shoal_mask shoal_shader_is_high(shoal_shader_terms terms, shoal_real next) {
+    return shoal_less(terms.amplitude, shoal_abs(next));
 }
 
 SHOAL_FN shoal_mask shoal_shader_breaks(shoal_shader_terms terms, shoal_real depth,
                                         shoal_real next) {
-    return shoal_both(shoal_less(depth, terms.break_depth),
-                      shoal_less(terms.amplitude, shoal_abs(next)));
+    return shoal_both(shoal_less(depth, terms.break_depth), shoal_shader_is_high(terms, next));
 }
 
-/* Squeezes the height toward a tanh of itself, the more so the shallower the water. */
-SHOAL_FN shoal_real shoal_shader_break(shoal_shader_terms terms, shoal_real depth,
-                                       shoal_real next) {
+SHOAL_FN shoal_real shoal_shader_steepness(shoal_shader_terms terms, shoal_real next) {
+    SHOAL_LET steepness = shoal_abs(next) * terms.squeeze;
+    return steepness;
+}
+
+/* For a cell that is high, given the tanh of its steepness. It moves the height toward that share
+ * of the amplitude, the more so the shallower the water, and from the breaking depth on not at all.
+ */
+SHOAL_FN shoal_real shoal_shader_squeeze(shoal_shader_terms terms, shoal_real depth,
+                                         shoal_real next, shoal_real share) {
     SHOAL_LET size = shoal_abs(next);
     SHOAL_LET ramp = (terms.break_depth - depth) * terms.per_break_depth;
-    SHOAL_LET excess = size * terms.squeeze;
-    SHOAL_LET squeezed = terms.amplitude * shoal_tanh(excess);
-    SHOAL_LET blend = size + shoal_min(shoal_splat(1.0f), ramp) * (squeezed - size);
+    SHOAL_LET pull = terms.amplitude * share - size;
+    SHOAL_LET blend = size + shoal_clamp(ramp, shoal_splat(0.0f), shoal_splat(1.0f)) * pull;
+    return shoal_floor(shoal_with_sign(blend, next));
+}
+
+SHOAL_FN shoal_real shoal_shader_break(shoal_shader_terms terms, shoal_real depth,
+                                       shoal_real next) {
+    SHOAL_LET share = shoal_tanh(shoal_shader_steepness(terms, next));
     return shoal_select(shoal_shader_breaks(terms, depth, next),
-                        shoal_floor(shoal_with_sign(blend, next)), next);
+                        shoal_shader_squeeze(terms, depth, next, share), next);
 }
 
 SHOAL_FN shoal_real shoal_shader_cell(shoal_shader_terms terms, shoal_cross depth, shoal_cross u,
                                       shoal_real previous) {
-    SHOAL_LET next = shoal_shader_advance(shoal_shader_weigh(terms, depth), u, previous);
+    SHOAL_LET next =
+        shoal_floor(shoal_shader_sum(terms, shoal_shader_weigh(terms, depth), u, previous));
     if (shoal_any(shoal_shader_breaks(terms, depth.c, next)))
         return shoal_shader_break(terms, depth.c, next);
     return next;
@@ -159,11 +170,10 @@ SHOAL_FN shoal_ripple_terms shoal_ripple_prepare(shoal_ripple_uniforms given) {
     return terms;
 }
 
-SHOAL_FN shoal_real shoal_ripple_advance(shoal_ripple_terms terms, shoal_cross u,
-                                         shoal_real previous) {
+SHOAL_FN shoal_real shoal_ripple_sum(shoal_ripple_terms terms, shoal_cross u, shoal_real previous) {
     SHOAL_LET change = terms.keep * (u.c - previous) + terms.k * shoal_laplacian(u);
     SHOAL_LET next = terms.decay * u.c + change;
-    return shoal_floor(next);
+    return next;
 }
 
 SHOAL_FN shoal_real shoal_ripple_break(shoal_ripple_terms terms, shoal_real next) {
@@ -172,7 +182,7 @@ SHOAL_FN shoal_real shoal_ripple_break(shoal_ripple_terms terms, shoal_real next
 
 SHOAL_FN shoal_real shoal_ripple_cell(shoal_ripple_terms terms, shoal_cross u,
                                       shoal_real previous) {
-    return shoal_ripple_break(terms, shoal_ripple_advance(terms, u, previous));
+    return shoal_ripple_break(terms, shoal_floor(shoal_ripple_sum(terms, u, previous)));
 }
 
 /* ---- ocean: u_tt = div(g h grad u), in metres. Depth is 0 on solid cells. ---- */
@@ -186,7 +196,9 @@ SHOAL_STRUCT(shoal_ocean_uniforms) {
 };
 
 SHOAL_STRUCT(shoal_ocean_terms) {
-    shoal_real scale, decay, keep, breaking;
+    shoal_real scale, decay;
+    shoal_real keep;     /* the share of its motion that breaking water keeps */
+    shoal_real breaking; /* and how much more other water does */
 };
 
 /* Twice the depth at each face of the cell. */
@@ -200,63 +212,76 @@ SHOAL_FN shoal_ocean_terms shoal_ocean_prepare(shoal_ocean_uniforms given) {
     SHOAL_LET settle = shoal_floored_product(given.settle, given.dt);
     SHOAL_LET decay = 1.0f - settle * settle;
     SHOAL_LET keep = 1.0f - shoal_floored_product(given.damping, given.dt);
+    /* More than 0.45 a step would overshoot. */
+    SHOAL_LET breaking =
+        shoal_min(shoal_floored_product(given.breaking, given.dt), shoal_splat(0.45f));
+    SHOAL_LET keep_broken = keep - breaking;
+    /* Not `breaking` itself: the two must add up to `keep`, or undamped water would gain or lose.
+     */
+    SHOAL_LET given_back = keep - keep_broken;
     shoal_ocean_terms terms;
     terms.scale = shoal_floored_product(shoal_floored_product(half_gravity, slowness), slowness);
     terms.decay = decay;
-    terms.keep = keep;
-    /* More than 0.45 a step would overshoot. */
-    terms.breaking = shoal_min(shoal_floored_product(given.breaking, given.dt), shoal_splat(0.45f));
+    terms.keep = keep_broken;
+    terms.breaking = given_back;
     return terms;
 }
 
-/* Nothing flows through a face with land on either side. */
-SHOAL_FN shoal_real shoal_ocean_face(shoal_real depth, shoal_real neighbour) {
-    SHOAL_LET sum = depth + neighbour;
-    return shoal_zero_where(shoal_less(shoal_min(depth, neighbour), shoal_splat(SHOAL_FLOOR)), sum);
-}
-
-SHOAL_FN shoal_ocean_weights shoal_ocean_weigh(shoal_cross depth) {
+/* For a cell with water on every side. */
+SHOAL_FN shoal_ocean_weights shoal_ocean_weigh_open(shoal_cross depth) {
+    SHOAL_LET l = depth.c + depth.l;
+    SHOAL_LET r = depth.c + depth.r;
+    SHOAL_LET d = depth.c + depth.d;
+    SHOAL_LET t = depth.c + depth.t;
     shoal_ocean_weights weights;
-    weights.l = shoal_ocean_face(depth.c, depth.l);
-    weights.r = shoal_ocean_face(depth.c, depth.r);
-    weights.d = shoal_ocean_face(depth.c, depth.d);
-    weights.t = shoal_ocean_face(depth.c, depth.t);
+    weights.l = l;
+    weights.r = r;
+    weights.d = d;
+    weights.t = t;
     return weights;
 }
 
-/* scale * flow can be subnormal, and is then lost in the sums or floored, as the drift is above. */
-SHOAL_FN shoal_real shoal_ocean_advance(shoal_ocean_terms terms, shoal_ocean_weights weights,
-                                        shoal_cross u, shoal_real previous) {
-    SHOAL_LET across = weights.l * (u.l - u.c) + weights.r * (u.r - u.c);
-    SHOAL_LET along = weights.d * (u.d - u.c) + weights.t * (u.t - u.c);
-    SHOAL_LET change = terms.keep * (u.c - previous) + terms.scale * (across + along);
-    SHOAL_LET next = terms.decay * u.c + change;
-    return shoal_floor(next);
+/* Nothing flows through a face with land on either side. */
+SHOAL_FN shoal_real shoal_ocean_face(shoal_real open, shoal_real depth, shoal_real neighbour) {
+    return shoal_zero_where(shoal_less(shoal_min(depth, neighbour), shoal_splat(SHOAL_FLOOR)),
+                            open);
 }
 
-SHOAL_FN shoal_mask shoal_ocean_breaks(shoal_real depth, shoal_real height, shoal_real previous) {
-    SHOAL_LET limit = SHOAL_OCEAN_CREST_LIMIT * depth;
-    return shoal_less(limit, shoal_max(shoal_abs(height), shoal_abs(previous)));
+SHOAL_FN shoal_ocean_weights shoal_ocean_weigh(shoal_cross depth) {
+    shoal_ocean_weights weights = shoal_ocean_weigh_open(depth);
+    weights.l = shoal_ocean_face(weights.l, depth.c, depth.l);
+    weights.r = shoal_ocean_face(weights.r, depth.c, depth.r);
+    weights.d = shoal_ocean_face(weights.d, depth.c, depth.d);
+    weights.t = shoal_ocean_face(weights.t, depth.c, depth.t);
+    return weights;
 }
 
-/* Damps only the motion of what stands past the limit. Squeezing the height, as the shader model
- * does, would pump energy in here, and a hard clamp would reflect waves and drain the sea. */
-SHOAL_FN shoal_real shoal_ocean_break(shoal_ocean_terms terms, shoal_real depth, shoal_real height,
-                                      shoal_real previous, shoal_real next) {
+/* How far a cell moved in its last step, leaving out what it did past the height of breaking. */
+SHOAL_FN shoal_real shoal_ocean_unbroken(shoal_real depth, shoal_real height, shoal_real previous) {
     SHOAL_LET high = SHOAL_OCEAN_CREST_LIMIT * depth;
     SHOAL_LET low = -high;
-    SHOAL_LET excess = height - shoal_clamp(height, low, high);
-    SHOAL_LET excess_before = previous - shoal_clamp(previous, low, high);
-    SHOAL_LET damped = next - terms.breaking * (excess - excess_before);
-    return shoal_floor(damped);
+    SHOAL_LET moved = shoal_clamp(height, low, high) - shoal_clamp(previous, low, high);
+    return moved;
+}
+
+/* Breaking damps only the motion of what stands past the limit: all motion is damped, and the rest
+ * is given back. Squeezing the height, as the shader model does, would pump energy in here, and a
+ * hard clamp would reflect waves and drain the sea.
+ *
+ * scale * flow can be subnormal, and is then lost in the sums or floored, as the drift is above. */
+SHOAL_FN shoal_real shoal_ocean_sum(shoal_ocean_terms terms, shoal_ocean_weights weights,
+                                    shoal_real depth, shoal_cross u, shoal_real previous) {
+    SHOAL_LET across = weights.l * (u.l - u.c) + weights.r * (u.r - u.c);
+    SHOAL_LET along = weights.d * (u.d - u.c) + weights.t * (u.t - u.c);
+    SHOAL_LET kept =
+        terms.keep * (u.c - previous) + terms.breaking * shoal_ocean_unbroken(depth, u.c, previous);
+    SHOAL_LET next = terms.decay * u.c + (kept + terms.scale * (across + along));
+    return next;
 }
 
 SHOAL_FN shoal_real shoal_ocean_cell(shoal_ocean_terms terms, shoal_cross depth, shoal_cross u,
                                      shoal_real previous) {
-    SHOAL_LET next = shoal_ocean_advance(terms, shoal_ocean_weigh(depth), u, previous);
-    if (shoal_any(shoal_ocean_breaks(depth.c, u.c, previous)))
-        return shoal_ocean_break(terms, depth.c, u.c, previous, next);
-    return next;
+    return shoal_floor(shoal_ocean_sum(terms, shoal_ocean_weigh(depth), depth.c, u, previous));
 }
 
 #endif
