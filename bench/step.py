@@ -196,6 +196,7 @@ def run_isa(setup: Setup, given: argparse.Namespace) -> Iterator[dict[str, Any]]
     def scene_of(size: int) -> Scene:
         folder = setup.scratch / "scene"
         words = ["bench", "--scene-out", folder, "--size", str(size)]
+        words += ["--terrain", *given.terrain] if given.terrain else []
         subprocess.run([given.build / "shoal", *words], check=True, stdout=subprocess.DEVNULL)
         return scenes.load(folder)
 
@@ -232,6 +233,11 @@ def parse() -> argparse.Namespace:
     add("--isa", nargs="+", choices=list(native.SHOAL_ISAS), help="default: the best here")
     add("--modes", nargs="+", choices=MODES, default=MODES, help="single is one step per call")
     add("--peers", nargs="+", choices=list(PEERS), default=list(PEERS))
+    add(
+        "--terrain",
+        nargs=argparse.REMAINDER,
+        help="last: a terrain file to time on, and any options that shoal bench needs to read it",
+    )
     add("--turns", type=int, default=5)
     add("--seconds", type=float, default=0.1, help="the length of a turn, where the steps allow")
     add("--json", type=Path, metavar="FILE", help="also write every turn's figure here")

@@ -29,13 +29,6 @@ SHOAL_FN shoal_cross courants_at(method how, const model_terms *terms, const row
     return (shoal_cross){k, k, k, k, k};
 }
 
-/* Absorbing cells lie at the ends of a row, or all along it. */
-SHOAL_FN bool absorbs(const shoal_sim *sim, const stretch *part) {
-    const float *across = sim->absorbers[0].inward;
-    const int32_t end = shoal_lesser(part->x + part->vectors * SHOAL_LANES, sim->def.width);
-    return sim->absorbers[1].inward[part->y] != 0 || across[part->x] != 0 || across[end - 1] != 0;
-}
-
 SHOAL_FN void begin_absorbing(method how, const shoal_sim *sim, double time, const row *at,
                               stretch *part) {
     const bool lets_in = how.model == SHOAL_MODEL_OCEAN && shoal_has_incoming(sim);
@@ -80,7 +73,7 @@ SHOAL_FN void full_run(shoal_model model, const shoal_sim *sim, const shoal_subs
     for (part.x = first * SHOAL_GROUP; part.x < end * SHOAL_GROUP;
          part.x += STRETCH_VECTORS * SHOAL_LANES) {
         part.vectors = shoal_lesser(STRETCH_VECTORS, (end * SHOAL_GROUP - part.x) / SHOAL_LANES);
-        if (absorbs(sim, &part))
+        if (shoal_absorbs(sim, (shoal_area){part.x, y, part.x + part.vectors * SHOAL_LANES, y + 1}))
             begin_absorbing(how, sim, substep->time, &at, &part);
         else
             for (int32_t i = 0; i < part.vectors; i++)

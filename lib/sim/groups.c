@@ -55,7 +55,7 @@ static shoal_kind kind_of(const shoal_sim *sim, int32_t index, int32_t y) {
     const int32_t x = index * SHOAL_GROUP;
     if (solid == UINT16_MAX)
         return SHOAL_KIND_LAND;
-    if (sim->absorbers[1].inward[y] != 0 || any_nonzero(sim->absorbers[0].inward + x) ||
+    if (shoal_absorbs(sim, (shoal_area){x, y, x + SHOAL_GROUP, y + 1}) ||
         (sim->sources && any_nonzero(shoal_row(sim, sim->sources, y) + x)))
         return SHOAL_KIND_FULL;
     if (solid || (sim->def.model == SHOAL_MODEL_OCEAN && borders_solid(sim, index, y)))

@@ -81,12 +81,6 @@ static bool reaches(const shoal_sim *sim, float *plane, shoal_area area, float h
     return false;
 }
 
-static bool lets_wave_in(const shoal_sim *sim, shoal_area area) {
-    const float *across = sim->absorbers[0].inward, *along = sim->absorbers[1].inward;
-    return shoal_has_incoming(sim) && (across[area.x0] != 0 || across[area.x1 - 1] != 0 ||
-                                       along[area.y0] != 0 || along[area.y1 - 1] != 0);
-}
-
 static void survey_row(int32_t y, void *context) {
     const shoal_sim *sim = context;
     const float least = 0x1p-149f;
@@ -97,7 +91,7 @@ static void survey_row(int32_t y, void *context) {
         if (!*block &&
             (reaches(sim, sim->current, area, least) || reaches(sim, sim->previous, area, least) ||
              reaches(sim, sim->foam, area, least) || reaches(sim, sim->sources, area, least) ||
-             lets_wave_in(sim, area)))
+             (shoal_has_incoming(sim) && shoal_absorbs(sim, area))))
             *block = STIRRING;
     }
 }

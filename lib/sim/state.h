@@ -153,6 +153,13 @@ static inline shoal_area shoal_grown(const shoal_sim *sim, shoal_area area, int3
                         shoal_lesser(area.y1 + margin, sim->def.height)};
 }
 
+/* Whether an area holds cells of an open edge. They lie along the sides, so its own sides tell. */
+static inline bool shoal_absorbs(const shoal_sim *sim, shoal_area area) {
+    const float *across = sim->absorbers[0].inward, *along = sim->absorbers[1].inward;
+    return across[area.x0] != 0 || across[shoal_lesser(area.x1, sim->def.width) - 1] != 0 ||
+           along[area.y0] != 0 || along[area.y1 - 1] != 0;
+}
+
 static inline bool shoal_has_incoming(const shoal_sim *sim) {
     return sim->def.wave_height > 0 || sim->def.wave_series_count > 0;
 }

@@ -16,7 +16,7 @@ START_TEST(the_beach_is_as_described_and_still_breaks_at_the_end) {
     beach scene;
     shoal_sim *sim;
     shoal_error error;
-    ck_assert(beach_create(&scene, 400, 300, &error));
+    ck_assert(beach_create(&scene, 400, 300, NULL, &error));
     const shoal_sim_def def = beach_def(&scene, SHOAL_MODEL_SHADER);
     assert_ok(shoal_sim_create(&def, NULL, &sim, &error));
     assert_ok(
@@ -75,6 +75,29 @@ START_TEST(the_written_scene_runs_to_the_hash_that_was_timed) {
 }
 END_TEST
 
+/* Between four samples the ground is h = -4 + 8x + 2y + 4xy, for x and y from 0 to 1. */
+START_TEST(a_terrain_is_stretched_to_the_grid) {
+    write_text("bay.txt", "-4 4\n-2 10\n");
+    assert_runs("bench --terrain bay.txt --sea-level 1 --size 9x5 --scene-out bay");
+    const read_options options = read_defaults(ROLE_TEXTURE);
+    plane depth, obstacles;
+    shoal_error error;
+    ck_assert(read_plane("bay/depth.npy", &options, &depth, &error));
+    ck_assert(read_plane("bay/obstacles.npy", &options, &obstacles, &error));
+    for (int32_t row = 0; row < 5; row++) {
+        for (int32_t column = 0; column < 9; column++) {
+            const double x = column / 8.0, y = row / 4.0;
+            const double metres = 1 - (-4 + 8 * x + 2 * y + 4 * x * y);
+            ck_assert_double_eq_tol(depth.data[row * 9 + column], fmax(metres / 5, 0), 1e-6);
+            ck_assert_float_eq(obstacles.data[row * 9 + column], metres <= 0);
+        }
+    }
+    plane_free(&depth);
+    plane_free(&obstacles);
+    assert_fails("no water to time", "bench --terrain bay.txt --sea-level -4 --allow-dry");
+}
+END_TEST
+
 START_TEST(bad_choices_are_named) {
     assert_fails("\"shade\" is not a feature", "bench --features tick,shade");
     assert_fails("sides from 1 to 8192", "bench --size 64,0");
@@ -88,6 +111,7 @@ static TCase *bench_tests(void) {
     tcase_add_test(tests, the_beach_is_as_described_and_still_breaks_at_the_end);
     tcase_add_test(tests, every_feature_has_one_hash_on_every_instruction_set);
     tcase_add_test(tests, the_written_scene_runs_to_the_hash_that_was_timed);
+    tcase_add_test(tests, a_terrain_is_stretched_to_the_grid);
     tcase_add_test(tests, bad_choices_are_named);
     return tests;
 }

@@ -1,5 +1,6 @@
 #include "bench/beach.h"
 
+#include <math.h>
 #include <shoal/gpu/exact.h>
 
 #include "util/util.h"
@@ -17,8 +18,52 @@ static float waves_at(float x, float y, float step) {
            0.1f * shoal_sine((0.8f * x - 0.6f * y - 0.4f * step) / 23);
 }
 
-bool beach_create(beach *made, int32_t width, int32_t height, shoal_error *error) {
+/* Depths are shares of the full depth, and negative on land. */
+static void shape_beach(plane *depths) {
+    for (int32_t y = 0; y < depths->height; y++) {
+        const float along = (float)y / (float)depths->height;
+        const float bays = 0.04f * shoal_sine(2 * along) + 0.015f * shoal_sine(7 * along);
+        for (int32_t x = 0; x < depths->width; x++)
+            depths->data[(ptrdiff_t)y * depths->width + x] =
+                SLOPE * (WATERLINE + bays - ((float)x + 0.5f) / (float)depths->width);
+    }
+}
+
+/* Where a cell falls between two samples, when the first and last of each coincide. */
+typedef struct between {
+    ptrdiff_t low, high;
+    double share;
+} between;
+
+static between place_among(int32_t cell, int32_t cells, int32_t samples) {
+    const double place = cells > 1 ? (double)cell * (samples - 1) / (cells - 1) : 0;
+    const ptrdiff_t low = (ptrdiff_t)place;
+    return (between){low, low + 1 < samples ? low + 1 : low, place - (double)low};
+}
+
+static double blend(const float *row, between at) {
+    return row[at.low] + at.share * ((double)row[at.high] - row[at.low]);
+}
+
+static void stretch_terrain(const plane *terrain, plane *depths) {
+    const double deepest = terrain->sea_level - plane_summarise(terrain).low;
+    for (int32_t y = 0; y < depths->height; y++) {
+        const between row = place_among(y, depths->height, terrain->height);
+        for (int32_t x = 0; x < depths->width; x++) {
+            const between column = place_among(x, depths->width, terrain->width);
+            const double south = blend(terrain->data + row.low * terrain->width, column);
+            const double north = blend(terrain->data + row.high * terrain->width, column);
+            const double depth = terrain->sea_level - (south + row.share * (north - south));
+            depths->data[(ptrdiff_t)y * depths->width + x] = (float)fmax(depth / deepest, -1);
+        }
+    }
+}
+
+bool beach_create(beach *made, int32_t width, int32_t height, const plane *terrain,
+                  shoal_error *error) {
     *made = (beach){.width = width, .height = height};
+    if (terrain && !(plane_summarise(terrain).low < terrain->sea_level))
+        return fail(error, "the terrain has no water to time; raise --sea-level");
     plane *const planes[] = {&made->depth, &made->terrain, &made->obstacles, &made->current,
                              &made->previous};
     for (size_t i = 0; i < COUNT(planes); i++) {
@@ -27,12 +72,14 @@ bool beach_create(beach *made, int32_t width, int32_t height, shoal_error *error
             return false;
         }
     }
+    if (terrain)
+        stretch_terrain(terrain, &made->depth);
+    else
+        shape_beach(&made->depth);
     for (int32_t y = 0; y < height; y++) {
-        const float along = (float)y / (float)height;
-        const float bays = 0.04f * shoal_sine(2 * along) + 0.015f * shoal_sine(7 * along);
         for (int32_t x = 0; x < width; x++) {
             const ptrdiff_t i = (ptrdiff_t)y * width + x;
-            const float depth = SLOPE * (WATERLINE + bays - ((float)x + 0.5f) / (float)width);
+            const float depth = made->depth.data[i];
             const float wet = depth > 0 ? 1.0f : 0.0f;
             made->depth.data[i] = shoal_clamp(depth, 0, 1);
             made->terrain.data[i] = -METRES_AT_FULL_DEPTH * depth;

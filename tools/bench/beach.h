@@ -15,7 +15,10 @@ typedef struct beach {
     plane depth, terrain, obstacles, current, previous;
 } beach;
 
-bool beach_create(beach *made, int32_t width, int32_t height, shoal_error *error);
+/* A terrain, if given, takes the beach's place under the same waves. It is stretched to the grid,
+ * and its deepest water is made as deep as the beach's. */
+bool beach_create(beach *made, int32_t width, int32_t height, const plane *terrain,
+                  shoal_error *error);
 void beach_free(beach *owned);
 
 /* It borrows the beach's planes. */

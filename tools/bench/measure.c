@@ -58,14 +58,14 @@ bool measure(const feature *what, const beach *scene, const shoal_host *host, do
     return fine;
 }
 
-bool largest_grid(const feature *what, const shoal_host *host, double budget, int32_t *side,
-                  shoal_error *error) {
+bool largest_grid(const feature *what, const plane *terrain, const shoal_host *host, double budget,
+                  int32_t *side, shoal_error *error) {
     const int32_t unit = 32;
     int32_t fits = 0, too_large = SHOAL_MAX_SIDE / unit + 1, next = 8;
     while (fits + 1 < too_large) {
         beach scene;
         timing result;
-        const bool timed = beach_create(&scene, next * unit, next * unit, error) &&
+        const bool timed = beach_create(&scene, next * unit, next * unit, terrain, error) &&
                            measure(what, &scene, host, 0, &result, error);
         beach_free(&scene);
         if (!timed)

@@ -17,7 +17,7 @@ bool measure(const feature *what, const beach *scene, const shoal_host *host, do
 
 /* The side of the largest square grid, in steps of 32 cells, whose median fits the budget; 0 if
  * none does. */
-bool largest_grid(const feature *what, const shoal_host *host, double budget, int32_t *side,
-                  shoal_error *error);
+bool largest_grid(const feature *what, const plane *terrain, const shoal_host *host, double budget,
+                  int32_t *side, shoal_error *error);
 
 #endif

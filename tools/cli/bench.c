@@ -16,6 +16,8 @@ static const option bench_options[] = {
     {"seconds", OPTION_NUMBER, "S", "how long to repeat each timing (default: 0.1)", 0, 3600},
     {"budget", OPTION_NUMBER, "MS", "find the largest grid that fits this (default: 2)", 0.001,
      100},
+    {"terrain", OPTION_TEXT, "FILE", "time on this, stretched to each size (default: a beach)", 0,
+     0},
     {"list", OPTION_FLAG, NULL, "list the features", 0, 0},
     {"scene-out", OPTION_TEXT, "DIR", "only write the scene there, at one --size", 0, 0},
     {0},
@@ -30,6 +32,7 @@ typedef struct choices {
     int32_t sizes[MOST_CHOICES][2];
     shoal_host hosts[2 * SHOAL_ISA_COUNT];
     int32_t feature_count, size_count, host_count;
+    const plane *terrain; /* or NULL for the beach */
 } choices;
 
 static const feature *find_feature(const char *name, size_t length) {
@@ -142,8 +145,10 @@ static bool find_largest(const arguments *given, const choices *chosen, json_t *
     for (int32_t i = 0; i < chosen->host_count; i++) {
         const shoal_host *host = &chosen->hosts[i];
         int32_t step, tick;
-        if (!largest_grid(find_feature("shader-1", 8), host, budget / 1e3, &step, error) ||
-            !largest_grid(find_feature("tick", 4), host, budget / 1e3, &tick, error))
+        if (!largest_grid(find_feature("shader-1", 8), chosen->terrain, host, budget / 1e3, &step,
+                          error) ||
+            !largest_grid(find_feature("tick", 4), chosen->terrain, host, budget / 1e3, &tick,
+                          error))
             return false;
         json_array_append_new(grids,
                               json_pack("{s:s, s:i, s:i, s:i}", "isa", shoal_isa_name(host->isa),
@@ -164,8 +169,9 @@ static void list_features(const arguments *given, json_t *report) {
     }
 }
 
-static bool bench(const arguments *given, json_t *report, shoal_error *error) {
-    choices chosen = {0};
+static bool bench(const arguments *given, const plane *terrain, json_t *report,
+                  shoal_error *error) {
+    choices chosen = {.terrain = terrain};
     const char *directory = option_text(given, "scene-out", NULL);
     const char *sizes = option_text(given, "size", directory ? "512" : "64,256,512,1000x777,4096");
     if (!choose_features(option_text(given, "features", NULL), &chosen, error) ||
@@ -182,7 +188,7 @@ static bool bench(const arguments *given, json_t *report, shoal_error *error) {
     bool fine = true;
     for (int32_t i = 0; fine && i < chosen.size_count; i++) {
         beach scene;
-        fine = beach_create(&scene, chosen.sizes[i][0], chosen.sizes[i][1], error) &&
+        fine = beach_create(&scene, chosen.sizes[i][0], chosen.sizes[i][1], terrain, error) &&
                (!directory || beach_write(&scene, directory, error));
         for (int32_t host = 0; fine && host < chosen.host_count; host++)
             fine = time_features(given, &chosen, &scene, &chosen.hosts[host], results, error);
@@ -196,10 +202,18 @@ static bool bench(const arguments *given, json_t *report, shoal_error *error) {
 }
 
 static exit_status run(const arguments *given, json_t *report, shoal_error *error) {
-    if (!option_given(given, "list"))
-        return bench(given, report, error) ? EXIT_FINE : EXIT_BAD_INPUT;
-    list_features(given, report);
-    return EXIT_FINE;
+    if (option_given(given, "list")) {
+        list_features(given, report);
+        return EXIT_FINE;
+    }
+    const char *path = option_text(given, "terrain", NULL);
+    plane terrain = {0};
+    read_options options = read_defaults(ROLE_TERRAIN);
+    const bool fine = read_options_from_json(&options, given->options, false, error) &&
+                      (!path || read_plane(path, &options, &terrain, error)) &&
+                      bench(given, path ? &terrain : NULL, report, error);
+    plane_free(&terrain);
+    return fine ? EXIT_FINE : EXIT_BAD_INPUT;
 }
 
 const command bench_command = {
@@ -207,6 +221,6 @@ const command bench_command = {
     .operands = "",
     .summary = "Time each feature on this machine.",
     .example = "shoal bench --features shader,tick --size 512 --budget 2",
-    .options = {bench_options},
+    .options = {bench_options, layout_options, terrain_options},
     .run = run,
 };
