@@ -188,7 +188,8 @@ SHOAL_FN shoal_real shoal_load(const float *from) {
     return *(const unaligned *)from;
 }
 
-/* For a loaded value that is used twice. GCC would load it twice, which slows the step on x86. */
+/* Puts a value in a register here and now. On x86, GCC would load one that is used twice, twice,
+ * and put off working one out until it is used; both slow the step. */
 SHOAL_FN shoal_real shoal_held(shoal_real x) {
 #if defined(__AVX2__) && !defined(__clang__) && SHOAL_LANES >= 8 &&                                \
     (SHOAL_LANES == 8 || defined(__AVX512F__))

@@ -118,6 +118,14 @@ SHOAL_FN shoal_ocean_weights ocean_weights(method how, const row *at, ptrdiff_t 
     return (shoal_ocean_weights){stored->l, stored->r, stored->d, stored->t};
 }
 
+/* Holding the shape frees the neighbours' registers before the weights need them. */
+SHOAL_FN shoal_shader_shape shape_of(shoal_cross u) {
+    const shoal_shader_shape shape = shoal_shader_measure(
+        (shoal_cross){u.c, shoal_held(u.l), shoal_held(u.r), shoal_held(u.d), shoal_held(u.t)});
+    const shoal_real slope_x = shoal_held(shape.slope_x), slope_y = shoal_held(shape.slope_y);
+    return (shoal_shader_shape){shape.height, shoal_held(shape.laplacian), slope_x, slope_y};
+}
+
 /* The rule up to its floor. */
 SHOAL_FN shoal_real begin(method how, const model_terms *terms, const row *at, ptrdiff_t x) {
     const shoal_cross u = cross_at(at->heights, x);
@@ -127,9 +135,8 @@ SHOAL_FN shoal_real begin(method how, const model_terms *terms, const row *at, p
     if (how.model == SHOAL_MODEL_OCEAN)
         return shoal_ocean_sum(terms->ocean, ocean_weights(how, at, x),
                                shoal_load(at->depth.here + x), u, shoal_held(previous));
-    const shoal_cross held = {u.c, shoal_held(u.l), shoal_held(u.r), shoal_held(u.d),
-                              shoal_held(u.t)};
-    return shoal_shader_sum(terms->shader, shader_weights(how, terms, at, x), held, previous);
+    const shoal_shader_shape shape = shape_of(u);
+    return shoal_shader_sum(terms->shader, shader_weights(how, terms, at, x), shape, previous);
 }
 
 /* The rest of it, but for the shader model's breaking. */

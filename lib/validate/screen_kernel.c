@@ -70,8 +70,9 @@ SHOAL_FN shoal_real step_water(shoal_model model, const shoal_validator *validat
     } else {
         const shoal_cross depth = load_cross(validator->depth + cell, validator->stride);
         if (model == SHOAL_MODEL_SHADER) {
-            linear = shoal_floor(
-                shoal_shader_sum(row->shader, shoal_shader_weigh(row->shader, depth), u, previous));
+            linear =
+                shoal_floor(shoal_shader_sum(row->shader, shoal_shader_weigh(row->shader, depth),
+                                             shoal_shader_measure(u), previous));
             if (!shoal_any(shoal_shader_breaks(row->shader, depth.c, linear)))
                 return linear;
             next = shoal_shader_break(row->shader, depth.c, linear);

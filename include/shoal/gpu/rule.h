@@ -51,6 +51,11 @@ SHOAL_STRUCT(shoal_shader_weights) {
     shoal_real slope_x, slope_y; /* of the depth, over two cells */
 };
 
+/* All that the update needs of the heights round a cell. */
+SHOAL_STRUCT(shoal_shader_shape) {
+    shoal_real height, laplacian, slope_x, slope_y;
+};
+
 SHOAL_FN shoal_real shoal_floored_product(shoal_real a, shoal_real b) {
     SHOAL_LET product = shoal_floor(a) * shoal_floor(b);
     return shoal_floor(product);
@@ -93,13 +98,24 @@ SHOAL_FN shoal_shader_weights shoal_shader_weigh(shoal_shader_terms terms, shoal
     return weights;
 }
 
+SHOAL_FN shoal_shader_shape shoal_shader_measure(shoal_cross u) {
+    SHOAL_LET slope_x = u.r - u.l;
+    SHOAL_LET slope_y = u.t - u.d;
+    shoal_shader_shape shape;
+    shape.height = u.c;
+    shape.laplacian = shoal_laplacian(u);
+    shape.slope_x = slope_x;
+    shape.slope_y = slope_y;
+    return shape;
+}
+
 /* The products with k and the drift can be subnormal, but flushing one cannot change the result: it
  * is lost in any sum over 2^-100, and a change that small is lost in u, or is floored. */
 SHOAL_FN shoal_real shoal_shader_sum(shoal_shader_terms terms, shoal_shader_weights weights,
-                                     shoal_cross u, shoal_real previous) {
-    SHOAL_LET wave = weights.keep * (u.c - previous) + weights.k * shoal_laplacian(u);
-    SHOAL_LET slopes = weights.slope_x * (u.r - u.l) + weights.slope_y * (u.t - u.d);
-    SHOAL_LET next = u.c + (wave - terms.drift * slopes);
+                                     shoal_shader_shape u, shoal_real previous) {
+    SHOAL_LET wave = weights.keep * (u.height - previous) + weights.k * u.laplacian;
+    SHOAL_LET slopes = weights.slope_x * u.slope_x + weights.slope_y * u.slope_y;
+    SHOAL_LET next = u.height + (wave - terms.drift * slopes);
     return next;
 }
 
@@ -138,8 +154,8 @@ SHOAL_FN shoal_real shoal_shader_break(shoal_shader_terms terms, shoal_real dept
 
 SHOAL_FN shoal_real shoal_shader_cell(shoal_shader_terms terms, shoal_cross depth, shoal_cross u,
                                       shoal_real previous) {
-    SHOAL_LET next =
-        shoal_floor(shoal_shader_sum(terms, shoal_shader_weigh(terms, depth), u, previous));
+    SHOAL_LET next = shoal_floor(shoal_shader_sum(terms, shoal_shader_weigh(terms, depth),
+                                                  shoal_shader_measure(u), previous));
     if (shoal_any(shoal_shader_breaks(terms, depth.c, next)))
         return shoal_shader_break(terms, depth.c, next);
     return next;
