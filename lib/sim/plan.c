@@ -8,8 +8,9 @@
 enum {
     LEAST_WORK_PER_BAND = 3072, /* in row_work's units: about the time to wake a thread */
     LEAST_STORED_PASS = 4,      /* fewer substeps do not repay storing weights */
-    WIDEST_TILE = 256,          /* in groups */
+    NARROWEST_TILE = 32, WIDEST_TILE = 256,          /* in groups */
     TALLEST_FRONT = 64,
+    LARGEST_PIECE = 256 << 10, /* bytes */
     LARGEST_KEPT = 2 << 20, /* bytes a thread: past that, a lone step is as fast without */
 
     /* Weights get no room that would take the whole past this, unless it is little anyway. */
@@ -21,12 +22,25 @@ static uint64_t smaller(uint64_t a, uint64_t b) {
     return a < b ? a : b;
 }
 
-/* What one substep touches, and the next will touch again, must stay in the level 2 cache. */
-static int32_t groups_in_a_piece(const shoal_sim *sim) {
-    const size_t heights = sizeof(float) * 2 * SHOAL_GROUP;
-    const size_t group_bytes =
-        sim->def.model == SHOAL_MODEL_RIPPLE ? heights : heights * 3 / 2 + SHOAL_GROUP_WEIGHT_BYTES;
-    return (int32_t)(sim->cache_bytes / 2 / group_bytes);
+/* What stepping a group touches. */
+static uint64_t group_bytes(const shoal_sim *sim, bool with_weights) {
+    const uint64_t plane = SHOAL_GROUP * sizeof(float);
+    if (sim->def.model == SHOAL_MODEL_RIPPLE)
+        return 2 * plane;
+    return 3 * plane + (with_weights ? SHOAL_GROUP_WEIGHT_BYTES : 0);
+}
+
+/* A substep takes the front's rows in one piece, which must still be in the level 2 cache when
+ * breaking or the next substep comes to it. */
+static int32_t piece_groups(const shoal_sim *sim, bool with_weights) {
+    return (int32_t)(smaller(sim->cache_bytes / 2, LARGEST_PIECE) / group_bytes(sim, with_weights));
+}
+
+/* The rows that trail the front must stay in a fast cache too. */
+static int32_t widest_tile(const shoal_sim *sim) {
+    const uint64_t rows = SHOAL_MAX_PASS * 3 / 2;
+    const uint64_t fitting = sim->fast_cache_bytes / rows / group_bytes(sim, true);
+    return shoal_greater((int32_t)smaller(fitting, WIDEST_TILE), NARROWEST_TILE);
 }
 
 void shoal_plan_weights(shoal_sim *sim, uint64_t other_bytes) {
@@ -43,8 +57,8 @@ void shoal_plan_weights(shoal_sim *sim, uint64_t other_bytes) {
         sim->host.tile_steps == 0 && whole <= spare &&
         whole + other_bytes <= threads * smaller(sim->fast_cache_bytes, LARGEST_KEPT);
 
-    const uint64_t ring_groups = smaller(groups, WIDEST_TILE + SHOAL_MAX_PASS);
-    const uint64_t ring = (uint64_t)groups_in_a_piece(sim) + (SHOAL_MAX_PASS + 1) * ring_groups;
+    const uint64_t ring_groups = smaller(groups, (uint64_t)widest_tile(sim) + 2 * SHOAL_MAX_PASS);
+    const uint64_t ring = (uint64_t)piece_groups(sim, true) + (SHOAL_MAX_PASS + 1) * ring_groups;
     const uint64_t rings = threads * ring * SHOAL_GROUP_WEIGHT_BYTES;
     sim->weight_bytes = (size_t)(sim->keeps_weights ? whole : smaller(rings, spare));
 }
@@ -80,7 +94,7 @@ static int32_t tile_groups(const shoal_sim *sim, int32_t substeps) {
         return reach;
     if (sim->host.tile_width)
         return shoal_groups_over(sim->host.tile_width);
-    const int32_t tiles = (sim->row_groups + WIDEST_TILE - 1) / WIDEST_TILE;
+    const int32_t tiles = (sim->row_groups - 1) / widest_tile(sim) + 1;
     return (reach + tiles - 1) / tiles;
 }
 
@@ -88,11 +102,7 @@ shoal_plan shoal_plan_pass(const shoal_sim *sim, int32_t substeps) {
     shoal_plan plan = plan_bands(sim, substeps);
     plan.streams = (sim->bytes - sim->weight_bytes) / (size_t)plan.bands > sim->fast_cache_bytes;
     plan.tile_groups = tile_groups(sim, plan.substeps);
-    plan.front_rows = TALLEST_FRONT;
-    if (plan.substeps == 1)
-        return plan;
-    const int32_t cached_rows =
-        groups_in_a_piece(sim) / shoal_lesser(plan.tile_groups, sim->row_groups);
+    const int32_t cached_rows = piece_groups(sim, plan.substeps > 1) / shoal_lesser(plan.tile_groups, sim->row_groups);
     plan.front_rows = shoal_greater(2, shoal_lesser(cached_rows, TALLEST_FRONT));
 
     /* A ring holds the front, and a row and a group more for each substep that trails it. */
