@@ -32,6 +32,8 @@ typedef simde__m256 simd_floats;
 #if defined(SHOAL_FOR_SSE2)
 #define SHOAL_PER_ISA(name) name##_sse2
 #elif defined(SHOAL_FOR_NEON)
+#include <simde/arm/neon/dup_n.h>
+#include <simde/arm/neon/fma.h>
 #include <simde/arm/neon/maxv.h>
 #define SHOAL_PER_ISA(name) name##_neon
 #else
@@ -107,8 +109,11 @@ SHOAL_FN shoal_real shoal_sqrt(shoal_real x) {
 SHOAL_FN shoal_real shoal_minus_twice(shoal_real a, shoal_real b) {
 #if SHOAL_LANES >= 8
     return SIMD(fnmadd_ps)(shoal_splat(2.0f), b, a);
+#elif defined(SHOAL_FOR_NEON)
+    return (shoal_real)simde_vfmaq_f32((simde_float32x4_t)a, (simde_float32x4_t)b,
+                                       simde_vdupq_n_f32(-2.0f));
 #else
-    return a - 2.0f * b;
+    return 2.0f * (0.5f * a - b);
 #endif
 }
 
@@ -182,10 +187,13 @@ SHOAL_FN bool shoal_any(shoal_mask mask) {
 
 #endif
 
-/* Loads and stores need no alignment. */
+/* Loads and stores need no alignment. Unlike memcpy, this tells the compiler that they move floats.
+ */
+typedef shoal_real shoal_unaligned __attribute__((aligned(4)));
+
 SHOAL_FN shoal_real shoal_load(const float *from) {
-    typedef shoal_real unaligned __attribute__((aligned(4)));
-    return *(const unaligned *)from;
+    /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.UndefReturn): it loses track of counts */
+    return *(const shoal_unaligned *)from;
 }
 
 /* Puts a value in a register here and now. On x86, GCC would load one that is used twice, twice,
@@ -199,13 +207,7 @@ SHOAL_FN shoal_real shoal_held(shoal_real x) {
 }
 
 SHOAL_FN void shoal_store(float *to, shoal_real x) {
-#if SHOAL_LANES == 1
-    *to = x;
-#else
-    /* Unlike memcpy, this tells the compiler that only floats change. */
-    typedef shoal_real unaligned __attribute__((aligned(4)));
-    *(unaligned *)to = x;
-#endif
+    *(shoal_unaligned *)to = x;
 }
 
 /* 0, 1, 2, ... */

@@ -138,6 +138,29 @@ START_TEST(a_blow_up_names_its_step_however_it_is_batched) {
 }
 END_TEST
 
+/* Slow growth lingers just under the largest float, where a doubled height does not fit. */
+START_TEST(a_slow_blow_up_comes_at_one_step_on_every_instruction_set) {
+    rng stream = {(uint64_t)_i};
+    random_scene scene = random_scene_make(&stream, SHOAL_MODEL_SHADER, 15, 12, 0);
+    for (int32_t i = 0; i < 15 * 12; i++)
+        scene.floor[i] = random_float(&stream, 0, 1);
+    scene.def.advection = 30;
+    scene.def.break_depth = 0;
+    int64_t expected = 0;
+    for (shoal_isa isa = SHOAL_ISA_SCALAR; isa < SHOAL_ISA_COUNT; isa++) {
+        if (!shoal_isa_available(isa))
+            continue;
+        const shoal_host host = host_with(isa, 1);
+        shoal_sim *sim = random_scene_start(&scene, &host);
+        ck_assert_int_eq(shoal_sim_step(sim, 100000, NULL), SHOAL_BLOWN_UP);
+        expected = isa == SHOAL_ISA_SCALAR ? info_of(sim).steps : expected;
+        ck_assert_int_eq(info_of(sim).steps, expected);
+        shoal_sim_destroy(sim);
+    }
+    random_scene_free(&scene);
+}
+END_TEST
+
 TCase *refusal_tests(void) {
     TCase *tests = tcase_create("refusals");
     tcase_add_test(tests, bad_defs_are_named);
@@ -145,5 +168,6 @@ TCase *refusal_tests(void) {
     tcase_add_test(tests, an_instruction_set_that_is_absent_is_refused);
     tcase_add_test(tests, a_refused_call_changes_nothing);
     tcase_add_test(tests, a_blow_up_names_its_step_however_it_is_batched);
+    tcase_add_loop_test(tests, a_slow_blow_up_comes_at_one_step_on_every_instruction_set, 0, 8);
     return tests;
 }

@@ -149,9 +149,10 @@ SHOAL_FN shoal_real shoal_with_sign(shoal_real size, shoal_real signed_value) {
                            (shoal_to_bits(signed_value) & 0x80000000u));
 }
 
-/* a - 2b. Doubling is exact, so a target may fuse this one. */
+/* a - 2b, which a target may fuse, since halving and doubling are exact. Written this way it also
+ * overflows only when the fused one does, so a blow-up comes at the same step. */
 SHOAL_FN shoal_real shoal_minus_twice(shoal_real a, shoal_real b) {
-    SHOAL_LET result = a - 2.0f * b;
+    SHOAL_LET result = 2.0f * (0.5f * a - b);
     return result;
 }
 
