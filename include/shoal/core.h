@@ -139,7 +139,7 @@ typedef struct shoal_host {
 
     /* The engine's own job system, in place of OpenMP. It must call task(i, job) once for each i
      * in 0..count-1, in any order and on any threads, and return when all have. Tasks never wait
-     * for each other. Set threads to its number of workers. */
+     * for each other. Set threads to its number of workers. A step takes up to 32 KiB of stack. */
     void (*parallel_for)(shoal_task *task, int32_t count, void *job, void *user);
 
     void *user;

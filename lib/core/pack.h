@@ -44,7 +44,7 @@ SHOAL_FN ptrdiff_t shoal_pack(float *to, uint32_t lanes, shoal_real x) {
 #endif
 }
 
-/* Puts the same lanes back in their places in the vector at `to`, and gives their number. */
+/* Puts the same lanes back in their places in the vector at `to`, and gives the number read. */
 SHOAL_FN ptrdiff_t shoal_unpack(float *to, uint32_t lanes, const float *from) {
 #if SHOAL_LANES == 16 && defined(__AVX512F__)
     /* SIMDe has no 512-bit expand. */

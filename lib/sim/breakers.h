@@ -10,7 +10,7 @@
 #include "sim/rows.h"
 
 enum {
-    MOST_PACKED = 2048 / SHOAL_LANES /* vectors */
+    MOST_PACKED = 1024 / SHOAL_LANES /* vectors */
 };
 
 /* Each has room for a last vector that is not full. */

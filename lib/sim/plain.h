@@ -2,23 +2,25 @@
  *
  * A vector is one long chain of dependent operations, and few of those fit in flight, so each is
  * finished a group after it is begun. Kinds of group differ only in how they are finished, so that
- * overlap carries on from one run to the next. */
+ * overlap carries on from one run to the next. Loops over a group are unrolled to keep what is
+ * begun in registers. */
 #ifndef SHOAL_SIM_PLAIN_H
 #define SHOAL_SIM_PLAIN_H
 
 #include "sim/rows.h"
 
 enum {
-    LONGEST_SPAN = 256, /* in groups */
-    FETCH_AHEAD = 256   /* in cells */
+    LONGEST_SPAN = 512 / GROUP_VECTORS, /* in groups; the list of breakers must have room for one */
+    FETCH_AHEAD = 256                   /* in cells */
 };
 
-/* Takes a group's own kind, so one that sleeps is not. */
+/* A sleeping group's kind includes SHOAL_ASLEEP, so it is not plain. */
 SHOAL_FN bool is_plain(uint32_t kind) {
     return kind >= SHOAL_KIND_DEEP && kind <= SHOAL_KIND_SHORE;
 }
 
-/* Then a shore must be begun in its own way too, and so ends a span. */
+/* Whether the loop works out the ocean's faces. If so a shore is begun in its own way too, and a
+ * span holds only one kind. */
 SHOAL_FN bool weighs_faces(method how) {
     return how.model == SHOAL_MODEL_OCEAN && !how.stored;
 }
@@ -54,6 +56,7 @@ SHOAL_FN void step_run(method how, shoal_kind kind, const model_terms *terms, co
                        ptrdiff_t first, ptrdiff_t end, shoal_real *begun, int32_t **list) {
     for (ptrdiff_t x = first * SHOAL_GROUP; x != end * SHOAL_GROUP; x += SHOAL_GROUP) {
         fetch_ahead(how, at, x + SHOAL_GROUP);
+#pragma GCC unroll 4
         for (ptrdiff_t i = 0; i < GROUP_VECTORS; i++) {
             const shoal_real later = begin(how, terms, at, x + SHOAL_GROUP + i * SHOAL_LANES);
             put(how, kind, terms, at, x, i * SHOAL_LANES, begun[i], list);
@@ -69,6 +72,7 @@ SHOAL_FN ptrdiff_t step_span(method how, const model_terms *terms, const row *at
     const shoal_kind any = weighs_faces(how) && !how.by_land ? SHOAL_KIND_DEEP : SHOAL_KIND_SHORE;
     shoal_real begun[GROUP_VECTORS];
     fetch_ahead(how, at, first * SHOAL_GROUP);
+#pragma GCC unroll 4
     for (ptrdiff_t i = 0; i < GROUP_VECTORS; i++)
         begun[i] = begin(how, terms, at, first * SHOAL_GROUP + i * SHOAL_LANES);
     for (bool goes_on = true; goes_on;) {
@@ -84,6 +88,7 @@ SHOAL_FN ptrdiff_t step_span(method how, const model_terms *terms, const row *at
             step_run(how, any, terms, at, first, stop, begun, list);
         first = stop;
     }
+#pragma GCC unroll 4
     for (ptrdiff_t i = 0; i < GROUP_VECTORS; i++)
         put(how, any, terms, at, first * SHOAL_GROUP, i * SHOAL_LANES, begun[i], list);
     return first + 1;

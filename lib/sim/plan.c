@@ -8,10 +8,11 @@
 enum {
     LEAST_WORK_PER_BAND = 3072, /* in row_work's units: about the time to wake a thread */
     LEAST_STORED_PASS = 4,      /* fewer substeps do not repay storing weights */
-    NARROWEST_TILE = 32, WIDEST_TILE = 256,          /* in groups */
+    NARROWEST_TILE = 32,        /* in groups */
+    WIDEST_TILE = 256,
     TALLEST_FRONT = 64,
     LARGEST_PIECE = 256 << 10, /* bytes */
-    LARGEST_KEPT = 2 << 20, /* bytes a thread: past that, a lone step is as fast without */
+    LARGEST_KEPT = 2 << 20,    /* bytes a thread: past that, a lone step is as fast without */
 
     /* Weights get no room that would take the whole past this, unless it is little anyway. */
     MOST_CELL_BYTES = 39,
@@ -52,12 +53,14 @@ void shoal_plan_weights(shoal_sim *sim, uint64_t other_bytes) {
     const uint64_t spare =
         allowed > other_bytes + LITTLE_ROOM ? allowed - other_bytes : LITTLE_ROOM;
     const uint64_t whole = height * groups * SHOAL_GROUP_WEIGHT_BYTES;
-    /* A host that sets the tiles gets the ways of a large grid, however small its own. */
+    /* A host that sets tile_steps gets the ways of a large grid, however small its own. */
     sim->keeps_weights =
         sim->host.tile_steps == 0 && whole <= spare &&
         whole + other_bytes <= threads * smaller(sim->fast_cache_bytes, LARGEST_KEPT);
 
-    const uint64_t ring_groups = smaller(groups, (uint64_t)widest_tile(sim) + 2 * SHOAL_MAX_PASS);
+    /* An even tile can pass the widest by its lean, and a ring holds that lean again. */
+    const int32_t widest_ring = widest_tile(sim) + 2 * SHOAL_MAX_PASS;
+    const uint64_t ring_groups = smaller(groups, (uint64_t)widest_ring);
     const uint64_t ring = (uint64_t)piece_groups(sim, true) + (SHOAL_MAX_PASS + 1) * ring_groups;
     const uint64_t rings = threads * ring * SHOAL_GROUP_WEIGHT_BYTES;
     sim->weight_bytes = (size_t)(sim->keeps_weights ? whole : smaller(rings, spare));
@@ -76,7 +79,7 @@ static shoal_plan plan_bands(const shoal_sim *sim, int32_t substeps) {
         plan.substeps = shoal_lesser(plan.substeps, host->tile_steps);
 
     plan.bands = shoal_lesser(shoal_lesser(host->threads, SHOAL_MAX_BANDS), (height + 1) / 2);
-    /* A host that sets the tiles gets the threads that it asks for, however small the grid. */
+    /* A host that sets tile_steps gets the threads that it asks for, however small the grid. */
     while (plan.bands > 1 && host->tile_steps == 0 &&
            sim->total_work * substeps_within(height, plan) <
                (int64_t)LEAST_WORK_PER_BAND * plan.bands)
@@ -102,7 +105,8 @@ shoal_plan shoal_plan_pass(const shoal_sim *sim, int32_t substeps) {
     shoal_plan plan = plan_bands(sim, substeps);
     plan.streams = (sim->bytes - sim->weight_bytes) / (size_t)plan.bands > sim->fast_cache_bytes;
     plan.tile_groups = tile_groups(sim, plan.substeps);
-    const int32_t cached_rows = piece_groups(sim, plan.substeps > 1) / shoal_lesser(plan.tile_groups, sim->row_groups);
+    const int32_t cached_rows =
+        piece_groups(sim, plan.substeps > 1) / shoal_lesser(plan.tile_groups, sim->row_groups);
     plan.front_rows = shoal_greater(2, shoal_lesser(cached_rows, TALLEST_FRONT));
 
     /* A ring holds the front, and a row and a group more for each substep that trails it. */

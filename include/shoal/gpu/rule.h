@@ -109,8 +109,8 @@ SHOAL_FN shoal_shader_shape shoal_shader_measure(shoal_cross u) {
     return shape;
 }
 
-/* The products with k and the drift can be subnormal, but flushing one cannot change the result: it
- * is lost in any sum over 2^-100, and a change that small is lost in u, or is floored. */
+/* A product here can be subnormal, but flushing it cannot change the result: it is lost in any sum
+ * over 2^-100, and a change that small is lost in u, or is floored. */
 SHOAL_FN shoal_real shoal_shader_sum(shoal_shader_terms terms, shoal_shader_weights weights,
                                      shoal_shader_shape u, shoal_real previous) {
     SHOAL_LET wave = weights.keep * (u.height - previous) + weights.k * u.laplacian;
@@ -133,9 +133,8 @@ SHOAL_FN shoal_real shoal_shader_steepness(shoal_shader_terms terms, shoal_real 
     return steepness;
 }
 
-/* For a cell that is high, given the tanh of its steepness. It moves the height toward that share
- * of the amplitude, the more so the shallower the water, and from the breaking depth on not at all.
- */
+/* For a high cell, given the tanh of its steepness. It moves the height toward that share of the
+ * amplitude: the more so the shallower the water, and not at all from the breaking depth on. */
 SHOAL_FN shoal_real shoal_shader_squeeze(shoal_shader_terms terms, shoal_real depth,
                                          shoal_real next, shoal_real share) {
     SHOAL_LET size = shoal_abs(next);
