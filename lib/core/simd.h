@@ -102,6 +102,14 @@ SHOAL_FN shoal_real shoal_max(shoal_real a, shoal_real b) {
     return SIMD_2(max_ps, a, b);
 }
 
+SHOAL_FN shoal_real shoal_within(shoal_real x, shoal_real size) {
+#if SHOAL_LANES == 16
+    return simde_mm512_range_ps(x, size, 2); /* the lesser size, with the first sign */
+#else
+    return shoal_min(size, shoal_max(-size, x));
+#endif
+}
+
 SHOAL_FN shoal_real shoal_sqrt(shoal_real x) {
     return SIMD_1(sqrt_ps, x);
 }

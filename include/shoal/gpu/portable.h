@@ -143,6 +143,12 @@ SHOAL_FN shoal_real shoal_max(shoal_real a, shoal_real b) {
     return shoal_select(shoal_less(b, a), a, b);
 }
 
+/* x, cut to a size. The sign of a zero may differ between targets. */
+SHOAL_FN shoal_real shoal_within(shoal_real x, shoal_real size) {
+    SHOAL_LET low = -size;
+    return shoal_min(size, shoal_max(low, x));
+}
+
 /* The size of one number with the sign of another. */
 SHOAL_FN shoal_real shoal_with_sign(shoal_real size, shoal_real signed_value) {
     return shoal_from_bits((shoal_to_bits(size) & 0x7FFFFFFFu) |

@@ -273,9 +273,8 @@ SHOAL_FN shoal_ocean_weights shoal_ocean_weigh(shoal_cross depth) {
 
 /* How far a cell moved in its last step, leaving out what it did past the height of breaking. */
 SHOAL_FN shoal_real shoal_ocean_unbroken(shoal_real depth, shoal_real height, shoal_real previous) {
-    SHOAL_LET high = SHOAL_OCEAN_CREST_LIMIT * depth;
-    SHOAL_LET low = -high;
-    SHOAL_LET moved = shoal_clamp(height, low, high) - shoal_clamp(previous, low, high);
+    SHOAL_LET limit = SHOAL_OCEAN_CREST_LIMIT * depth;
+    SHOAL_LET moved = shoal_within(height, limit) - shoal_within(previous, limit);
     return moved;
 }
 
