@@ -101,14 +101,6 @@ static void sweep(pass *job, int32_t index, band rows) {
         sweep_tile(job, index, rows, tile);
 }
 
-/* A lone substep may take its rows in any order. Every other one starts from the top, with the rows
- * that the last one left in the caches. */
-static void sweep_downward(pass *job, int32_t index, band rows) {
-    const int32_t stride = 64;
-    for (int32_t high = rows.high; high > rows.low; high -= stride)
-        sweep(job, index, (band){.low = shoal_greater(high - stride, rows.low), .high = high});
-}
-
 /* Walls need no triangles, but bands that shrink from them too give every thread one to fill. */
 static bool has_triangles(const pass *job) {
     return job->plan.substeps > 1 && (job->plan.bands > 1 || shoal_wraps(job->sim, SHOAL_SOUTH));
@@ -117,12 +109,7 @@ static bool has_triangles(const pass *job) {
 static void sweep_trapezoid(int32_t index, void *context) {
     pass *job = context;
     const int32_t slope = has_triangles(job);
-    const band rows = {job->borders[index], job->borders[index + 1], slope, -slope};
-    /* The planes change places with every substep, so this holds for every other one. */
-    if (job->plan.substeps == 1 && job->substeps[0].next < job->substeps[0].current)
-        sweep_downward(job, index, rows);
-    else
-        sweep(job, index, rows);
+    sweep(job, index, (band){job->borders[index], job->borders[index + 1], slope, -slope});
 }
 
 /* The one at the top of a band. The last is half at each end of the grid. */
