@@ -193,20 +193,20 @@ def print_row(cells: list[str], note: str) -> None:
 
 
 def run_isa(setup: Setup, given: argparse.Namespace) -> Iterator[dict[str, Any]]:
-    def scene_of(size: int) -> Scene:
+    def scene_of(size: int, terrain: list[str] | None) -> Scene:
         folder = setup.scratch / "scene"
         words = ["bench", "--scene-out", folder, "--size", str(size)]
-        words += ["--terrain", *given.terrain] if given.terrain else []
+        words += ["--terrain", *terrain] if terrain else []
         subprocess.run([given.build / "shoal", *words], check=True, stdout=subprocess.DEVNULL)
         return scenes.load(folder)
 
-    names = check_every_term(setup, scenes.roughened(scene_of(200)), given.peers)
+    names = check_every_term(setup, scenes.roughened(scene_of(200, None)), given.peers)
     if not names:
         sys.exit("No peer can run here.")
     heading = ["isa", "size", "threads", "mode", "shoal", *names, "ratio"]
     print_row(heading, "Gcell/s; shoal over the fastest peer; Halide's fused steps and tile")
     for size in given.sizes:
-        scene = scene_of(size)
+        scene = scene_of(size, given.terrain)
         for threads in given.threads:
             field: dict[str, Contender] = {"shoal": native.ours(setup, scene, threads)}
             field |= {name: PEERS[name](setup, scene, threads) for name in names}

@@ -116,6 +116,11 @@ SHOAL_FN void set_taps(const shoal_sim *sim, float *plane, shoal_side side, shoa
 
 static void step(const shoal_sim *sim, const shoal_substep *substep, const shoal_ring *ring,
                  shoal_area area) {
+    /* On a calm sea, most pieces hold no work at all. */
+    while (area.y0 < area.y1 && sim->row_work[wrapped(sim, area.y0)] == 0)
+        area.y0++;
+    if (area.y0 == area.y1)
+        return;
     if (sim->def.model == SHOAL_MODEL_SHADER)
         (ring ? stored_shader_rows : shader_rows)(sim, substep, ring, area);
     else if (sim->def.model == SHOAL_MODEL_OCEAN)
