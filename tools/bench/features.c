@@ -250,14 +250,14 @@ static bool validate(trial *run, shoal_error *error) {
 
 /* clang-format off */
 const feature features[] = {
-    STEPPING("shader", "a step of the shader model", SHOAL_MODEL_SHADER, 19),
+    STEPPING("shader", "a step of the shader model", SHOAL_MODEL_SHADER, 20),
     STEPPING("ripple", "a step of the ripple model", SHOAL_MODEL_RIPPLE, 16),
     STEPPING("ocean", "a step of the ocean model", SHOAL_MODEL_OCEAN, 29),
-    SINGLE("shader-1", "a step of the shader model", SHOAL_MODEL_SHADER, 19, 16),
+    SINGLE("shader-1", "a step of the shader model", SHOAL_MODEL_SHADER, 20, 16),
     SINGLE("ripple-1", "a step of the ripple model", SHOAL_MODEL_RIPPLE, 16, 12),
     SINGLE("ocean-1", "a step of the ocean model", SHOAL_MODEL_OCEAN, 29, 16),
     {"faded", "shader, with waves that have all but died", SHOAL_MODEL_SHADER, BEACH_STEPS, 0, 1,
-     19, 0, make_faded_sim, rewind_altered_sim, step, hash_heights},
+     20, 0, make_faded_sim, rewind_altered_sim, step, hash_heights},
     {"calm", "shader, with 1% of the sea moving at first", SHOAL_MODEL_SHADER, BEACH_STEPS, 0, 1,
      0, 0, make_calm_sim, rewind_altered_sim, step, hash_heights},
     {"tick", "32 bodies, a step, foam, normals and 512 queries", SHOAL_MODEL_SHADER, 1, 0,

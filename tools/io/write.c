@@ -186,6 +186,9 @@ bool write_picture(const char *path, const uint8_t *rgb, int32_t width, int32_t 
     output out;
     if (!output_open(&out, path, error))
         return false;
+    /* Paeth's filter and a short search: a quarter less time, for files a twentieth larger. */
+    stbi_write_force_png_filter = 4;
+    stbi_write_png_compression_level = 5;
     if (stbi_write_png_to_func(put_bytes, out.file, width, height, 3, rgb, 3 * width))
         return output_commit(&out, error);
     explain(error, "there is no memory for a %dx%d picture; make a smaller one", width, height);
