@@ -13,8 +13,7 @@ typedef struct shoal_substep {
     bool streams; /* its rows come from beyond the caches */
 } shoal_substep;
 
-/* Stored weights for the latest rows of a tile: a ring of rows, each in the order that it is read.
- */
+/* Stored weights for the latest rows of a tile. Each row lies in the order that it is read. */
 typedef struct shoal_ring {
     char *weights;
     int32_t rows, row_groups;
