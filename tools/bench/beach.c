@@ -29,31 +29,17 @@ static void shape_beach(plane *depths) {
     }
 }
 
-/* Where a cell falls between two samples, when the first and last of each coincide. */
-typedef struct between {
-    ptrdiff_t low, high;
-    double share;
-} between;
-
-static between place_among(int32_t cell, int32_t cells, int32_t samples) {
-    const double place = cells > 1 ? (double)cell * (samples - 1) / (cells - 1) : 0;
-    const ptrdiff_t low = (ptrdiff_t)place;
-    return (between){low, low + 1 < samples ? low + 1 : low, place - (double)low};
+/* Where a cell falls among the samples, when the first and last of each coincide. */
+static double place_among(int32_t cell, int32_t cells, int32_t samples) {
+    return cells > 1 ? (double)cell * (samples - 1) / (cells - 1) : 0;
 }
 
-static double blend(const float *row, between at) {
-    return row[at.low] + at.share * ((double)row[at.high] - row[at.low]);
-}
-
-static void stretch_terrain(const plane *terrain, plane *depths) {
-    const double deepest = terrain->sea_level - plane_summarise(terrain).low;
+static void stretch_terrain(const plane *terrain, double deepest, plane *depths) {
     for (int32_t y = 0; y < depths->height; y++) {
-        const between row = place_among(y, depths->height, terrain->height);
+        const double row = place_among(y, depths->height, terrain->height);
         for (int32_t x = 0; x < depths->width; x++) {
-            const between column = place_among(x, depths->width, terrain->width);
-            const double south = blend(terrain->data + row.low * terrain->width, column);
-            const double north = blend(terrain->data + row.high * terrain->width, column);
-            const double depth = terrain->sea_level - (south + row.share * (north - south));
+            const double column = place_among(x, depths->width, terrain->width);
+            const double depth = terrain->sea_level - plane_sample(terrain, column, row);
             depths->data[(ptrdiff_t)y * depths->width + x] = (float)fmax(depth / deepest, -1);
         }
     }
@@ -62,7 +48,8 @@ static void stretch_terrain(const plane *terrain, plane *depths) {
 bool beach_create(beach *made, int32_t width, int32_t height, const plane *terrain,
                   shoal_error *error) {
     *made = (beach){.width = width, .height = height};
-    if (terrain && !(plane_summarise(terrain).low < terrain->sea_level))
+    const double deepest = terrain ? terrain->sea_level - plane_summarise(terrain).low : 0;
+    if (terrain && !(deepest > 0))
         return fail(error, "the terrain has no water to time; raise --sea-level");
     plane *const planes[] = {&made->depth, &made->terrain, &made->obstacles, &made->current,
                              &made->previous};
@@ -73,7 +60,7 @@ bool beach_create(beach *made, int32_t width, int32_t height, const plane *terra
         }
     }
     if (terrain)
-        stretch_terrain(terrain, &made->depth);
+        stretch_terrain(terrain, deepest, &made->depth);
     else
         shape_beach(&made->depth);
     for (int32_t y = 0; y < height; y++) {

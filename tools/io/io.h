@@ -62,6 +62,9 @@ typedef struct plane_summary {
 
 plane_summary plane_summarise(const plane *cells);
 
+/* Between the four cells round a place, which is in cells and must not be negative. */
+double plane_sample(const plane *cells, double column, double row);
+
 /* ---- Reading ---- */
 
 /* What a plane is for, which decides what its numbers mean and what is refused. */

@@ -56,6 +56,13 @@ static double blend(const float *row, bracket x) {
     return row[x.before] + ((double)row[x.after] - row[x.before]) * x.weight;
 }
 
+double plane_sample(const plane *cells, double column, double row) {
+    const bracket x = bracket_of(column, cells->width), y = bracket_of(row, cells->height);
+    const double south = blend(plane_row(cells, y.before), x);
+    const double north = blend(plane_row(cells, y.after), x);
+    return south + (north - south) * y.weight;
+}
+
 /* Cell (0, 0) stays where it is. */
 bool resample_square(plane *cells, double cell_width, double cell_height, double cell_size,
                      shoal_error *error) {
@@ -72,15 +79,9 @@ bool resample_square(plane *cells, double cell_width, double cell_height, double
     square.cell_size = cell_size;
     if (!plane_reserve(&square, (int64_t)width, (int64_t)height, error))
         return false;
-    for (int32_t j = 0; j < square.height; j++) {
-        const bracket y = bracket_of(j * step_y, cells->height);
-        for (int32_t i = 0; i < square.width; i++) {
-            const bracket x = bracket_of(i * step_x, cells->width);
-            const double south = blend(plane_row(cells, y.before), x);
-            const double north = blend(plane_row(cells, y.after), x);
-            plane_row(&square, j)[i] = (float)(south + (north - south) * y.weight);
-        }
-    }
+    for (int32_t j = 0; j < square.height; j++)
+        for (int32_t i = 0; i < square.width; i++)
+            plane_row(&square, j)[i] = (float)plane_sample(cells, i * step_x, j * step_y);
     plane_free(cells);
     *cells = square;
     return true;
