@@ -115,8 +115,8 @@ START_TEST(wrong_contents_under_a_right_checksum_are_safe) {
 }
 END_TEST
 
-/* The file was saved from this same busy_sim. It must open in every release: never rewrite it. */
-/* The rule may round differently from when it was stored, so heights need only be near. */
+/* The file was saved from this same busy_sim. It must open in every release: never rewrite it.
+ * The rule may round differently from when it was stored, so heights need only be near. */
 START_TEST(format_1_still_opens) {
     static char bytes[1 << 16];
     char path[4096];
@@ -132,6 +132,16 @@ START_TEST(format_1_still_opens) {
     ck_assert_uint_eq(again.size, size);
     ck_assert(memcmp(again.bytes, bytes, size) == 0);
     free(again.bytes);
+
+    /* All else must be exact: given the stored heights, the scene has the stored one's future. */
+    shoal_sim *twin = busy_sim(3, SHOAL_MODEL_OCEAN, 70, 9), *copy;
+    assert_ok(shoal_sim_load(bytes, size, NULL, &copy, &error));
+    assert_ok(shoal_sim_set_state(twin, shoal_sim_view(copy, SHOAL_FIELD_HEIGHT),
+                                  shoal_sim_view(copy, SHOAL_FIELD_PREVIOUS), &error));
+    assert_same_future(twin, copy);
+    shoal_sim_destroy(twin);
+    shoal_sim_destroy(copy);
+
     for (int32_t frame = 0; frame < 10; frame++) {
         for (int32_t i = 0; i < 70 * 9; i++)
             ck_assert_float_eq_tol(cell(stored, SHOAL_FIELD_HEIGHT, i % 70, i / 70),
